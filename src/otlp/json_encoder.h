@@ -1,0 +1,9 @@
+/* Writes OTLP/JSON lines: each line is one export request, with spans of one origin. */
+#pragma once
+
+#include "base/buf.h"
+#include "otlp/span.h"
+
+void tl_otlp_json_begin_line(struct tl_buf *out, const struct tl_origin *origin);
+void tl_otlp_json_add_span(struct tl_buf *out, const struct tl_otlp_span *span);
+void tl_otlp_json_end_line(struct tl_buf *out);
