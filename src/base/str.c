@@ -1,5 +1,10 @@
 #include "base/str.h"
 
+bool tl_str_contains(struct tl_str text, struct tl_str part)
+{
+    return part.len == 0 || (text.len > 0 && memmem(text.data, text.len, part.data, part.len));
+}
+
 bool tl_str_to_int(struct tl_str text, int64_t *out)
 {
     int sign = tl_str_starts_with(text, TL_STR("-")) ? -1 : 1;

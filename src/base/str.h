@@ -47,6 +47,13 @@ static inline struct tl_str tl_str_take(struct tl_str *text, size_t count)
     return taken;
 }
 
+/* Removes the prefix, if the text begins with it. */
+static inline void tl_str_skip(struct tl_str *text, struct tl_str prefix)
+{
+    if (tl_str_starts_with(*text, prefix))
+        tl_str_take(text, prefix.len);
+}
+
 /* Removes and returns what precedes the first separator, or everything. Drops the separator. */
 static inline struct tl_str tl_str_split(struct tl_str *text, char separator)
 {
@@ -70,6 +77,8 @@ static inline struct tl_str tl_str_trim(struct tl_str text)
         text.len--;
     return text;
 }
+
+bool tl_str_contains(struct tl_str text, struct tl_str part);
 
 /* Accepts only an optional minus and decimal digits that fit. Leaves `out` alone otherwise. */
 bool tl_str_to_int(struct tl_str text, int64_t *out);

@@ -1,0 +1,52 @@
+/* throughline: finds the subcommand and runs it. */
+#include "cli/command.h"
+
+static const struct command {
+    const char *name;
+    const char *purpose;
+    enum tl_exit (*run)(int argc, char **argv);
+} commands[] = {
+    {"explain", "show where each request's time went, and name the cause", tl_explain},
+};
+
+static void print_help(FILE *to)
+{
+    fputs("Usage: throughline COMMAND [ARGUMENT...]\n"
+          "\n"
+          "Accounts for a request's time, from the client's first packet to the last byte.\n"
+          "\n"
+          "Commands:\n",
+          to);
+    for (size_t i = 0; i < TL_COUNT(commands); i++)
+        fprintf(to, "  %-12s %s\n", commands[i].name, commands[i].purpose);
+    fputs("\n"
+          "Options:\n"
+          "  -h, --help   show this help; after a command, show that command's\n"
+          "  --version    show the version\n",
+          to);
+}
+
+int main(int argc, char **argv)
+{
+    if (argc < 2) {
+        print_help(stderr);
+        return TL_EXIT_USAGE;
+    }
+
+    struct tl_str word = tl_str_of(argv[1]);
+
+    if (tl_str_is(word, "--help") || tl_str_is(word, "-h")) {
+        print_help(stdout);
+        return TL_EXIT_OK;
+    }
+    if (tl_str_is(word, "--version")) {
+        puts("throughline " TL_VERSION);
+        return TL_EXIT_OK;
+    }
+    for (size_t i = 0; i < TL_COUNT(commands); i++) {
+        if (tl_str_is(word, commands[i].name))
+            return commands[i].run(argc - 1, argv + 1);
+    }
+    return tl_usage_error(NULL, "there is no %s \"%s\"", argv[1][0] == '-' ? "option" : "command",
+                          argv[1]);
+}

@@ -1,0 +1,8 @@
+/* A request's budget as one line of JSON. docs/explain.md describes it. */
+#pragma once
+
+#include "base/buf.h"
+#include "trace/request.h"
+
+/* Times are whole microseconds, and both the phases and the groups add up exactly to the total. */
+void tl_render_budget_json(struct tl_buf *out, const struct tl_request *request);

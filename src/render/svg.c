@@ -1,0 +1,101 @@
+#include "render/svg.h"
+
+#include "base/utf8.h"
+
+/* In a monospaced font, a label's width is known without measuring it. */
+#define FONT "ui-monospace,Menlo,Consolas,'DejaVu Sans Mono',monospace"
+#define CHARACTER_WIDTH 7.3
+#define PADDING 6
+#define BASELINE 17
+#define SWATCH 12
+#define SHORTEST_LABEL 3
+#define LONGEST_NAME 200
+
+/* Returns the columns that the text takes. */
+static size_t add_escaped(struct tl_buf *out, struct tl_str text, size_t limit)
+{
+    TL_CLEANUP(tl_buf_free) struct tl_buf printable = {0};
+    size_t columns = tl_utf8_add_printable(&printable, text, limit);
+
+    out->failed |= printable.failed;
+    for (size_t i = 0; i < printable.len; i++) {
+        char c = printable.data[i];
+
+        if (strchr("<>&\"'", c))
+            tl_buf_printf(out, "&#%d;", c);
+        else
+            tl_buf_add_char(out, c);
+    }
+    return columns;
+}
+
+/* Returns the text's width. */
+static double add_text(struct tl_buf *out, const char *class, double x, double y, const char *text)
+{
+    tl_buf_printf(out, "<text class=\"%s\" x=\"%.2f\" y=\"%g\">", class, x, y);
+
+    size_t columns = add_escaped(out, tl_str_of(text), LONGEST_NAME);
+
+    tl_buf_add_text(out, "</text>\n");
+    return (double)columns * CHARACTER_WIDTH;
+}
+
+void tl_svg_begin(struct tl_buf *out, int height, const char *title, const char *subtitle)
+{
+    tl_buf_printf(out,
+                  "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"
+                  "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"%d\" height=\"%d\""
+                  " viewBox=\"0 0 %d %d\">\n",
+                  TL_SVG_WIDTH, height, TL_SVG_WIDTH, height);
+    tl_buf_add_text(out, "<style>\n"
+                         "text{font-family:" FONT ";font-size:12px;fill:#1b2028}\n"
+                         ".heading{font-size:17px;font-weight:bold}\n"
+                         ".note,tspan{fill:#444c58}\n"
+                         ".frame:hover rect{stroke:#1b2028}\n"
+                         "</style>\n"
+                         "<rect width=\"100%\" height=\"100%\" fill=\"#fff\"/>\n");
+    add_text(out, "heading", TL_SVG_MARGIN, 34, title);
+    add_text(out, "note", TL_SVG_MARGIN, 55, subtitle);
+}
+
+static void add_label(struct tl_buf *out, const struct tl_svg_frame *frame)
+{
+    double room = (frame->width - 2 * PADDING) / CHARACTER_WIDTH;
+
+    if (room < SHORTEST_LABEL)
+        return;
+    tl_buf_printf(out, "<text x=\"%.2f\" y=\"%g\">", frame->x + PADDING, frame->y + BASELINE);
+    if (add_escaped(out, frame->name, (size_t)room) + 1 + strlen(frame->time) <= (size_t)room)
+        tl_buf_printf(out, " <tspan>%s</tspan>", frame->time);
+    tl_buf_add_text(out, "</text>");
+}
+
+void tl_svg_frame(struct tl_buf *out, const struct tl_svg_frame *frame)
+{
+    /* A hairline parts neighbours, but must not swallow a thin frame. */
+    double width = frame->width > 2 ? frame->width - 1 : frame->width;
+
+    tl_buf_add_text(out, "<g class=\"frame\"><title>");
+    add_escaped(out, frame->name, LONGEST_NAME);
+    tl_buf_printf(out, ": %s, %s</title>", frame->time, frame->detail);
+    tl_buf_printf(out,
+                  "<rect x=\"%.2f\" y=\"%g\" width=\"%.2f\" height=\"%d\" rx=\"2\" fill=\"%s\"/>",
+                  frame->x, frame->y, width, TL_SVG_ROW_HEIGHT - 2, frame->fill);
+    add_label(out, frame);
+    tl_buf_add_text(out, "</g>\n");
+}
+
+double tl_svg_legend_entry(struct tl_buf *out, double x, double y, const char *fill,
+                           const char *label)
+{
+    tl_buf_printf(out,
+                  "<rect x=\"%.2f\" y=\"%g\" width=\"%d\" height=\"%d\" rx=\"2\" fill=\"%s\"/>", x,
+                  y, SWATCH, SWATCH, fill);
+    x += SWATCH + PADDING;
+    return x + add_text(out, "legend", x, y + SWATCH - 2, label) + TL_SVG_MARGIN;
+}
+
+void tl_svg_end(struct tl_buf *out)
+{
+    tl_buf_add_text(out, "</svg>\n");
+}

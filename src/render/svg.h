@@ -1,0 +1,27 @@
+/* The parts of a flame graph's picture, whatever its frames stand for. */
+#pragma once
+
+#include "base/buf.h"
+
+#define TL_SVG_WIDTH 1200
+#define TL_SVG_MARGIN 20
+#define TL_SVG_ROW_HEIGHT 28
+
+struct tl_svg_frame {
+    double x;
+    double y;
+    double width;
+    const char *fill;
+    struct tl_str name; /* any bytes */
+    const char *time;   /* follows the name where both fit */
+    const char *detail; /* follows both on hover */
+};
+
+void tl_svg_begin(struct tl_buf *out, int height, const char *title, const char *subtitle);
+void tl_svg_frame(struct tl_buf *out, const struct tl_svg_frame *frame);
+
+/* A swatch and its label. Returns where the next may begin. */
+double tl_svg_legend_entry(struct tl_buf *out, double x, double y, const char *fill,
+                           const char *label);
+
+void tl_svg_end(struct tl_buf *out);

@@ -1,0 +1,41 @@
+#include "trace/request.h"
+
+#include <errno.h>
+
+#include "base/macros.h"
+#include "trace/budget_attributes.h"
+
+int tl_request_from_span(struct tl_request *request, const struct tl_otlp_span *span,
+                         struct tl_piece pieces[TL_MAX_PIECES])
+{
+    const struct tl_attributes *attributes = &span->attributes;
+    struct tl_budget budget = {.pieces = pieces};
+    int err =
+        span->kind == TL_KIND_SERVER ? tl_budget_from_attributes(&budget, attributes) : -ENOENT;
+    int64_t start_ns;
+
+    if (err)
+        return err;
+
+    int64_t zero_ns = pieces[0].start_ns;
+
+    if (__builtin_add_overflow(span->start_ns, zero_ns, &start_ns))
+        return -EINVAL;
+    for (size_t i = 0; i < budget.count; i++) {
+        pieces[i].start_ns -= zero_ns;
+        pieces[i].end_ns -= zero_ns;
+    }
+    budget.gaps |= 1u << TL_GAP_NO_CLIENT_SPAN;
+
+    *request = (struct tl_request){
+        .trace_id = span->trace_id,
+        .span_id = span->span_id,
+        .method = tl_attributes_string(attributes, "http.request.method"),
+        .path = tl_attributes_string(attributes, "url.path"),
+        .error = tl_attributes_string(attributes, "error.type"),
+        .status = tl_max(tl_attributes_int(attributes, "http.response.status_code", 0), 0),
+        .start_ns = start_ns,
+        .budget = budget,
+    };
+    return 0;
+}

@@ -1,0 +1,23 @@
+/* The requests found among many spans, each kept once. A zeroed list is empty. */
+#pragma once
+
+#include "base/arena.h"
+#include "base/map.h"
+#include "trace/request.h"
+
+struct tl_requests {
+    const struct tl_request **items;
+    size_t count;
+    size_t capacity;
+    struct tl_map by_id;
+    struct tl_arena arena;
+};
+
+void tl_requests_free(struct tl_requests *requests);
+
+/* Keeps a copy of the span's request, unless it is not one or its ids are already here.
+ * Returns 0, -ENOMEM, or -EINVAL if its budget is damaged. */
+int tl_requests_add_span(struct tl_requests *requests, const struct tl_otlp_span *span);
+
+/* Into start order. Ties go by id, so the order of adding leaves no trace. */
+void tl_requests_sort(struct tl_requests *requests);
