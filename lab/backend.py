@@ -1,0 +1,64 @@
+"""The application behind nginx. It answers any path, as the query string tells it to:
+
+    sleep_ms=N   work that long first        bytes=N     a body of that size
+    status=N     answer with that status     chunked=1   send the body in chunks
+    echo=1       send the request's body back, and its cookie as Set-Cookie
+
+Each response reports the upload's size and the time spent, in `Upload-Bytes` and `Worked-Ms`.
+
+This module must not import `ssl`, even indirectly through `http` or `asyncio`: a listener that
+never maps the system's libssl cannot lead an agent to probe it.
+"""
+
+import socketserver
+import sys
+from contextlib import suppress
+from urllib.parse import parse_qsl, urlsplit
+
+from lab import http1
+from lab.clock import now_ms, sleep_ms
+
+PORT = 8000
+
+
+class _Handler(socketserver.StreamRequestHandler):
+    disable_nagle_algorithm = True
+
+    def handle(self) -> None:
+        with suppress(ConnectionError):
+            self._answer()
+
+    def _answer(self) -> None:
+        (method, target, _), headers = http1.read_head(self.rfile)
+        began_ms = now_ms()
+        upload = http1.read_body(self.rfile, headers)
+        query = dict(parse_qsl(urlsplit(target).query))
+
+        sleep_ms(float(query.get("sleep_ms", 0)))
+
+        status = int(query.get("status", 200))
+        body = upload if "echo" in query else b"x" * int(query.get("bytes", 0))
+        framing, payload = http1.frame(body, chunked="chunked" in query)
+        reply = [framing, ("Connection", "close"), ("Upload-Bytes", str(len(upload)))]
+        if "echo" in query and "cookie" in headers:
+            reply.append(("Set-Cookie", headers["cookie"]))
+        reply.append(("Worked-Ms", f"{now_ms() - began_ms:.3f}"))
+
+        head = http1.encode_head(f"HTTP/1.1 {status} Lab", reply)
+        self.wfile.write(head + payload if http1.has_body(method, status) else head)
+
+
+class _Server(socketserver.ThreadingTCPServer):
+    allow_reuse_address = True
+    daemon_threads = True
+    request_queue_size = 1024
+
+
+def main() -> None:
+    with _Server(("127.0.0.1", PORT), _Handler) as server:
+        print("ready", file=sys.stderr, flush=True)
+        server.serve_forever()
+
+
+if __name__ == "__main__":
+    main()

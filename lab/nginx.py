@@ -1,0 +1,190 @@
+"""A stock nginx with TLS, run from a private copy of its binary and of OpenSSL.
+
+/hello       13 bytes from nginx itself     /files/NAME   a file made by `add_file`
+/status/N    each of STATUSES               any other     the backend
+"""
+
+import json
+import os
+import shutil
+import signal
+import socket
+import string
+from dataclasses import dataclass
+from pathlib import Path
+
+from lab import backend
+from lab.clock import now_ms, sleep_until, wait_for
+from lab.errors import LabError
+from lab.namespace import Namespace
+from lab.process import Process, children, state
+from lab.tls import Certificate, PrivateOpenSsl
+
+PORT = 443
+STATUSES = (200, 201, 202, 403, 404, 409, 429, 502, 503)
+
+
+def installed_nginx() -> Path:
+    found = shutil.which("nginx") or shutil.which("nginx", path="/usr/sbin")
+    if not found:
+        raise LabError("nginx is missing: run scripts/setup")
+    return Path(found)
+
+
+@dataclass(frozen=True)
+class Settings:
+    ports: tuple[int, ...] = (PORT,)
+    workers: int = 1
+    backlog: int = 511
+    defer_accept: bool = False
+    access_log: bool = True
+    open_files: int = 1024
+
+
+@dataclass(frozen=True)
+class LogEntry:
+    """A line of the access log."""
+
+    trace_id: str
+    method: str
+    path: str
+    status: int
+    request_ms: float
+    upstream_ms: float | None
+    worker: int
+
+    @staticmethod
+    def parse(line: str) -> "LogEntry":
+        entry = json.loads(line)
+        upstream_s = entry["upstream_s"].strip("-")
+        return LogEntry(
+            trace_id=entry["traceparent"][3:35],
+            method=entry["method"],
+            path=entry["path"],
+            status=int(entry["status"]),
+            request_ms=float(entry["request_s"]) * 1000,
+            upstream_ms=float(upstream_s) * 1000 if upstream_s else None,
+            worker=entry["worker"],
+        )
+
+
+class _Template(string.Template):
+    delimiter = "%"
+
+
+class Nginx:
+    """Exists on disk once constructed, and as processes once started."""
+
+    def __init__(
+        self,
+        namespace: Namespace,
+        folder: Path,
+        certificate: Certificate,
+        openssl: PrivateOpenSsl,
+        settings: Settings,
+    ) -> None:
+        self.settings = settings
+        self.port = settings.ports[0]
+        self.exe = Path(shutil.copy(installed_nginx(), folder))
+        self.workers: list[int] = []
+        self._namespace = namespace
+        self._folder = folder
+        self._openssl = openssl
+        self._process: Process | None = None
+        self._status_socket = folder / "status.sock"
+        self._status_requests = 0
+        (folder / "files").mkdir()
+        (folder / "nginx.conf").write_text(self._configuration(certificate))
+
+    def start(self) -> "Nginx":
+        """Returns once every worker runs, and is known to use the private OpenSSL."""
+        command = self._namespace.command(self.exe, "-p", self._folder, "-c", "nginx.conf")
+        environment = {"LD_LIBRARY_PATH": str(self._openssl.folder)}
+        self._process = Process("nginx", command, self._folder, environment)
+        self._process.wait_to_say("start worker process ")
+        wait_for("nginx's workers", self._find_idle_workers)
+        for pid in [self.pid, *self.workers]:
+            self._openssl.check_in_use(pid)
+        return self
+
+    @property
+    def pid(self) -> int:
+        """The master's."""
+        if self._process is None:
+            raise LabError("nginx has not been started")
+        return self._process.pid
+
+    def add_file(self, name: str, size: int) -> str:
+        """Returns the path that serves a new file of that size."""
+        with (self._folder / "files" / name).open("wb") as file:
+            file.truncate(size)
+        return f"/files/{name}"
+
+    def reload(self) -> None:
+        """Returns once new workers have replaced the old."""
+        old = set(self.workers)
+        os.kill(self.pid, signal.SIGHUP)
+        wait_for("new workers", lambda: old.isdisjoint(children(self.pid)))
+        wait_for("nginx's workers", self._find_idle_workers)
+
+    def pause(self) -> None:
+        """Stops the workers. The kernel goes on completing handshakes and taking in bytes."""
+        for pid in self.workers:
+            os.kill(pid, signal.SIGSTOP)
+        wait_for("the workers to stop", lambda: all(state(pid) == "T" for pid in self.workers))
+
+    def resume(self, at_ms: float = 0) -> float:
+        """Lets the workers go on at that moment, and returns when it really was."""
+        sleep_until(at_ms)
+        resumed_ms = now_ms()
+        for pid in self.workers:
+            os.kill(pid, signal.SIGCONT)
+        return resumed_ms
+
+    def access_log(self, at_least: int = 0) -> list[LogEntry]:
+        """nginx logs a request after it has answered, so this can wait for a number of lines."""
+        log = self._folder / "access.log"
+        wait_for(f"{at_least} logged requests", lambda: log.read_bytes().count(b"\n") >= at_least)
+        return [LogEntry.parse(line) for line in log.read_text(errors="replace").splitlines()]
+
+    def requests_served(self) -> int:
+        """nginx's own count, which needs no access log."""
+        with socket.socket(socket.AF_UNIX) as status, status.makefile() as reply:
+            status.connect(str(self._status_socket))
+            status.sendall(b"GET / HTTP/1.0\r\n\r\n")
+            _accepted, _handled, requests = reply.readlines()[-2].split()
+        self._status_requests += 1
+        return int(requests) - self._status_requests
+
+    def close(self) -> None:
+        if self._process and not self._process.ended:
+            self._process.signal_all(signal.SIGCONT)
+            self._process.stop()
+
+    def _find_idle_workers(self) -> bool:
+        self.workers = children(self.pid)
+        return [state(pid) for pid in self.workers] == ["S"] * self.settings.workers
+
+    def _configuration(self, certificate: Certificate) -> str:
+        settings = self.settings
+        options = f"ssl backlog={settings.backlog}"
+        if settings.defer_accept:
+            options += " deferred"
+        if settings.workers > 1:
+            options += " reuseport"  # Otherwise one worker takes nearly every connection.
+
+        return _Template(Path(__file__).with_name("nginx.conf").read_text()).substitute(
+            workers=settings.workers,
+            open_files=settings.open_files,
+            access_log="access.log json" if settings.access_log else "off",
+            listen=" ".join(
+                f"listen {port} {options}; listen [::]:{port} {options};" for port in settings.ports
+            ),
+            certificate=certificate.path,
+            key=certificate.key,
+            statuses=" ".join(
+                f'location = /status/{status} {{ return {status} "ok"; }}' for status in STATUSES
+            ),
+            backend_port=backend.PORT,
+            status_socket=self._status_socket,
+        )
