@@ -89,8 +89,12 @@ class Process:
         return self._stderr.read_text(errors="replace")
 
     @property
+    def status(self) -> int | None:
+        return self._child.poll()
+
+    @property
     def ended(self) -> bool:
-        return self._child.poll() is not None
+        return self.status is not None
 
     def wait_to_say(self, text: str, timeout_s: float = 30) -> None:
         """Waits until `text` appears on standard error."""

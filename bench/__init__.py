@@ -1,0 +1,1 @@
+"""Benchmarks. Each executable in this folder runs one."""

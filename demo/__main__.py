@@ -1,0 +1,68 @@
+"""python3 -m demo [--record]"""
+
+import argparse
+import shutil
+import signal
+import sys
+from pathlib import Path
+
+from demo import figures, report, scenes
+from lab import host, isolate, paths
+from lab.errors import LabError
+from lab.process import run
+
+SPANS = paths.BUILD / "demo/spans.jsonl"
+FLAME = paths.BUILD / "demo/flame.svg"
+
+RECORDED_EVENTS = Path(__file__).with_name("recording") / "events.bin"
+RECORDED_FIGURES = RECORDED_EVENTS.with_name("figures.json")
+
+
+def run_live(record: bool) -> None:
+    report.say(
+        "An OkHttp client calls a stock nginx across a shaped link, with throughline-agent "
+        "watching from the server's kernel. This runs as root, in namespaces that vanish with it."
+    )
+    events = isolate.SCRATCH / RECORDED_EVENTS.name
+    measured = scenes.perform(SPANS, events if record else None)
+    report.show(measured, SPANS, FLAME)
+    if record:
+        RECORDED_EVENTS.parent.mkdir(exist_ok=True)
+        shutil.copyfile(events, RECORDED_EVENTS)
+        figures.save(measured, RECORDED_FIGURES)
+        print(f"Recording:   {RECORDED_EVENTS.parent.relative_to(paths.ROOT)}")
+
+
+def replay(reason: str) -> None:
+    report.say(f"The demo cannot run live: {reason}. It needs root, and a kernel that loads BPF.")
+    report.say("What follows is a RECORDING of an earlier run, replayed through the agent.")
+    run(paths.AGENT, "--replay", RECORDED_EVENTS, "--output", SPANS)
+    report.show(figures.load(RECORDED_FIGURES), SPANS, FLAME, label=" (recording)")
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(prog="demo", description="Explains three real requests.")
+    parser.add_argument("--record", action="store_true", help="refresh demo/recording as well")
+    record = parser.parse_args().record
+
+    # Dying is the whole clean-up: the namespaces go with this process.
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    try:
+        reason = host.isolate_or_explain()
+        if reason and record:
+            raise LabError(f"cannot record: {reason}")
+        SPANS.parent.mkdir(parents=True, exist_ok=True)
+        SPANS.unlink(missing_ok=True)
+        FLAME.unlink(missing_ok=True)
+        if reason:
+            replay(reason)
+        else:
+            run_live(record)
+    except (LabError, OSError) as error:
+        print(f"demo: {error}", file=sys.stderr)
+        return 1
+    return 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())

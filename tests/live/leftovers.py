@@ -1,0 +1,35 @@
+"""Finds what an isolated command has left behind, by comparing the host before and after."""
+
+from contextlib import suppress
+from pathlib import Path
+
+from lab import isolate
+from lab.process import run, state
+
+
+def snapshot():
+    """The living processes, mounts, interfaces and scratch files that this process can see."""
+    return {
+        "processes": living_processes(),
+        "mounts": Path("/proc/self/mounts").read_text(),
+        "interfaces": run("ip", "-brief", "link"),
+        "namespaces": run("ip", "netns", "list"),
+        "files": sorted(isolate.SCRATCH.iterdir()),
+    }
+
+
+def living_processes():
+    """This includes every nested pid namespace, and a namespace needs a process to live."""
+    pids = set()
+    for folder in Path("/proc").glob("[0-9]*"):
+        with suppress(FileNotFoundError, ProcessLookupError):
+            if state(int(folder.name)) != "Z":
+                pids.add(int(folder.name))
+    return pids
+
+
+def command_name(pid):
+    """Empty once the process has gone."""
+    with suppress(FileNotFoundError, ProcessLookupError):
+        return Path(f"/proc/{pid}/comm").read_text()
+    return ""
