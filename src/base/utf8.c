@@ -30,20 +30,39 @@ static bool is_printable(int32_t point)
     return !control && !direction && point != 0xfffe && point != 0xffff;
 }
 
+/* East Asian scripts and emoji take two. In doubt it says too many, so that text still fits. */
+static size_t columns_of(int32_t point)
+{
+    static const int32_t wide[][2] = {
+        {0x1100, 0x115f}, {0x231a, 0x23f3}, {0x25fd, 0x27bf},   {0x2b1b, 0x2b55},
+        {0x2e80, 0xd7a3}, {0xf900, 0xffe6}, {0x16fe0, 0x3fffd},
+    };
+
+    for (size_t i = 0; i < TL_COUNT(wide) && point >= wide[i][0]; i++) {
+        if (point <= wide[i][1])
+            return 2;
+    }
+    return 1;
+}
+
 size_t tl_utf8_add_printable(struct tl_buf *out, struct tl_str text, size_t limit)
 {
-    size_t count = 0;
+    size_t columns = 0;
 
-    for (; text.len > 0 && count < limit; count++) {
+    while (text.len > 0 && columns < limit) {
         const char *start = text.data;
         int32_t point = tl_utf8_next(&text);
+        size_t after = columns + columns_of(point);
 
-        if (count + 1 == limit && text.len > 0)
+        if (after + (text.len > 0) > limit) {
             tl_buf_add_text(out, "…");
-        else if (is_printable(point))
+            return columns + 1;
+        }
+        if (is_printable(point))
             tl_buf_add(out, start, (size_t)(text.data - start));
         else
             tl_buf_add_text(out, TL_UTF8_REPLACEMENT);
+        columns = after;
     }
-    return count;
+    return columns;
 }

@@ -10,6 +10,6 @@
 int32_t tl_utf8_next(struct tl_str *text);
 
 /* Appends text that cannot steer a terminal: invalid bytes, control codes and
- * direction overrides become U+FFFD. Stops at `limit` characters, the last an ellipsis.
- * Returns the characters appended. */
+ * direction overrides become U+FFFD. Text wider than `limit` columns ends in an ellipsis.
+ * Returns the columns appended. */
 size_t tl_utf8_add_printable(struct tl_buf *out, struct tl_str text, size_t limit);

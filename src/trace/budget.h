@@ -18,6 +18,21 @@ struct tl_piece {
     bool loss;      /* spent waiting for a retransmission */
 };
 
+static inline struct tl_piece tl_measured(enum tl_phase phase, int64_t start_ns, int64_t end_ns)
+{
+    return (struct tl_piece){start_ns, end_ns, phase, .estimated = false};
+}
+
+static inline struct tl_piece tl_estimated(enum tl_phase phase, int64_t start_ns, int64_t end_ns)
+{
+    return (struct tl_piece){start_ns, end_ns, phase, .estimated = true};
+}
+
+static inline struct tl_piece tl_loss(int64_t start_ns, int64_t end_ns)
+{
+    return (struct tl_piece){start_ns, end_ns, TL_PHASE_UNEXPLAINED, .loss = true};
+}
+
 /* What the cause rests on. Zero means none, or not known. */
 struct tl_facts {
     int64_t min_rtt_ns;

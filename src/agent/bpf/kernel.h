@@ -1,0 +1,171 @@
+/* SPDX-License-Identifier: BSD-2-Clause OR GPL-2.0-only */
+/* The kernel's types, cut down to the fields that the probes read.
+ * CO-RE finds each field by name in the running kernel, so order and size do not matter here. */
+#pragma once
+
+#include <asm/ptrace.h>
+#include <linux/bpf.h>
+#include <linux/in6.h>
+#include <linux/types.h>
+#include <stdbool.h>
+#include <stddef.h>
+
+#include <bpf/bpf_core_read.h>
+#include <bpf/bpf_endian.h>
+#include <bpf/bpf_helpers.h>
+#include <bpf/bpf_tracing.h>
+
+#define AF_INET 2
+#define AF_INET6 10
+#define IPPROTO_TCP 6
+#define MSG_PEEK 2
+#define ARPHRD_ETHER 1
+#define ARPHRD_LOOPBACK 772
+
+#pragma clang attribute push(__attribute__((preserve_access_index)), apply_to = record)
+
+struct ns_common {
+    unsigned int inum;
+};
+
+struct net {
+    struct ns_common ns;
+};
+
+typedef struct {
+    struct net *net;
+} possible_net_t;
+
+struct net_device {
+    unsigned short type;
+    possible_net_t nd_net;
+};
+
+struct sk_buff {
+    struct net_device *dev;
+};
+
+struct sock_common {
+    __be32 skc_daddr;
+    __be32 skc_rcv_saddr;
+    __be16 skc_dport;
+    unsigned short skc_family;
+    possible_net_t skc_net;
+    struct in6_addr skc_v6_daddr;
+    struct in6_addr skc_v6_rcv_saddr;
+};
+
+struct sock {
+    struct sock_common __sk_common; /* NOLINT(bugprone-reserved-identifier) */
+    __u16 sk_protocol;
+    __u32 sk_ack_backlog;
+    __u32 sk_max_ack_backlog;
+};
+
+struct inet_sock {
+    __be16 inet_sport;
+};
+
+struct minmax_sample {
+    __u32 v;
+};
+
+struct minmax {
+    struct minmax_sample s[3];
+};
+
+struct tcp_options_received {
+    __u16 snd_wscale : 4;
+};
+
+struct tcp_sock {
+    __u32 copied_seq;
+    __u32 write_seq;
+    __u32 mss_cache;
+    struct minmax rtt_min;
+    struct tcp_options_received rx_opt;
+};
+
+struct socket {
+    struct sock *sk;
+};
+
+struct file {
+    void *private_data;
+};
+
+struct fdtable {
+    struct file **fd;
+};
+
+struct files_struct {
+    struct fdtable *fdt;
+};
+
+struct pid_namespace {
+    struct ns_common ns;
+};
+
+struct upid {
+    int nr;
+    struct pid_namespace *ns;
+};
+
+struct pid {
+    unsigned int level;
+    struct upid numbers[1];
+};
+
+struct sched_info {
+    unsigned long long run_delay;
+};
+
+typedef struct {
+    int counter;
+} atomic_t;
+
+struct signal_struct {
+    atomic_t live;
+};
+
+struct task_struct {
+    int pid;
+    int tgid;
+    char comm[16];
+    struct task_struct *group_leader;
+    struct pid *thread_pid;
+    struct files_struct *files;
+    struct signal_struct *signal;
+    struct sched_info sched_info;
+};
+
+#if defined(__TARGET_ARCH_arm64)
+struct pt_regs___arm64 {
+    __s32 syscallno;
+};
+#endif
+
+#pragma clang attribute pop
+
+static __always_inline struct task_struct *current_task(void)
+{
+    return (struct task_struct *)bpf_get_current_task(); /* NOLINT(performance-no-int-to-ptr) */
+}
+
+static __always_inline bool is_accept_call(const struct pt_regs *regs)
+{
+#if defined(__TARGET_ARCH_arm64)
+    enum {
+        ACCEPT = 202,
+        ACCEPT4 = 242
+    };
+    long number = ((const struct pt_regs___arm64 *)regs)->syscallno;
+#else
+    enum {
+        ACCEPT = 43,
+        ACCEPT4 = 288
+    };
+    unsigned long number = regs->orig_rax;
+#endif
+    return number == ACCEPT || number == ACCEPT4;
+}

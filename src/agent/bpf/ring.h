@@ -1,0 +1,39 @@
+/* SPDX-License-Identifier: BSD-2-Clause OR GPL-2.0-only */
+/* The ring buffer that carries every event to user space. */
+#pragma once
+
+#include "agent/bpf/events.h"
+#include "agent/bpf/kernel.h"
+
+struct {
+    __uint(type, BPF_MAP_TYPE_RINGBUF);
+    __uint(max_entries, 4096); /* resized before loading */
+} ring __weak SEC(".maps");
+
+const volatile __u64 wake_reader_at_bytes __weak;
+volatile __u32 reader_asleep __weak;
+volatile __u32 events_lost __weak;
+
+/* `size` must be a constant. Returns NULL, and counts the loss, if the ring is full. */
+static __always_inline void *reserve_event(enum tl_event_type type, __u64 flow, __u64 size)
+{
+    struct tl_event *event = bpf_ringbuf_reserve(&ring, size, 0);
+
+    if (!event) {
+        __sync_fetch_and_add(&events_lost, 1);
+        return NULL;
+    }
+    *event = (struct tl_event){(__s64)bpf_ktime_get_ns(), flow, events_lost, type};
+    return event;
+}
+
+/* Waking the reader costs as much as fifty events, so it polls, and is woken only when
+ * the ring is filling up. */
+static __always_inline void submit_event(void *event)
+{
+    bool wake = reader_asleep && bpf_ringbuf_query(&ring, BPF_RB_AVAIL_DATA) > wake_reader_at_bytes;
+
+    if (wake)
+        reader_asleep = 0;
+    bpf_ringbuf_submit(event, wake ? BPF_RB_FORCE_WAKEUP : BPF_RB_NO_WAKEUP);
+}

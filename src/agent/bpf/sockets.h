@@ -1,0 +1,144 @@
+/* SPDX-License-Identifier: BSD-2-Clause OR GPL-2.0-only */
+/* What the socket hooks and the TLS probes share: the sockets being traced, and the call into
+ * the TLS library that each thread is making. A receive during a call ties the two together. */
+#pragma once
+
+#include "agent/bpf/flow.h"
+#include "agent/bpf/ring.h"
+#include "agent/bpf/target.h"
+
+/* An `SSL *` in one process. */
+struct session {
+    __u64 ssl;
+    __u64 tgid;
+};
+
+struct traced_socket {
+    __u64 flow;
+    struct session session;
+    __u64 read_offset;
+    __u64 write_offset;
+    __s64 used_ns; /* 0 until user space has been sent a description */
+    bool mid_request;
+};
+
+struct tls_call {
+    struct session session;
+    const struct sock *sk; /* that it last received from */
+    const char *buffer;
+    __u64 buffer_len;
+    const __u64 *done; /* where it stores its count of bytes, or NULL if it returns the count */
+    __s64 entered_ns;
+    enum tl_event_type type; /* 0 between calls */
+};
+
+struct {
+    __uint(type, BPF_MAP_TYPE_HASH);
+    __uint(max_entries, TL_MAX_SOCKETS);
+    __uint(map_flags, BPF_F_NO_PREALLOC);
+    __uint(key_size, sizeof(struct sock *));
+    __type(value, struct traced_socket);
+} sockets __weak SEC(".maps");
+
+/* From a session to its socket, for the calls that make no receive. */
+struct {
+    __uint(type, BPF_MAP_TYPE_HASH);
+    __uint(max_entries, TL_MAX_SOCKETS);
+    __uint(map_flags, BPF_F_NO_PREALLOC);
+    __type(key, struct session);
+    __uint(value_size, sizeof(struct sock *));
+} sessions __weak SEC(".maps");
+
+/* By thread id. */
+struct {
+    __uint(type, BPF_MAP_TYPE_HASH);
+    __uint(max_entries, TL_MAX_PROCESSES);
+    __uint(map_flags, BPF_F_NO_PREALLOC);
+    __type(key, __u32);
+    __type(value, struct tls_call);
+} calls __weak SEC(".maps");
+
+static __always_inline struct tls_call *current_call(void)
+{
+    __u32 thread = bpf_get_current_pid_tgid();
+
+    return bpf_map_lookup_elem(&calls, &thread);
+}
+
+static __always_inline bool same_session(const struct session *a, const struct session *b)
+{
+    return a->ssl == b->ssl && a->tgid == b->tgid;
+}
+
+/* A kernel address must not reach a recording, so it is hashed. Never 0. */
+static __always_inline __u32 socket_id(const struct sock *sk)
+{
+    __u64 address = 0;
+
+    /* The verifier allows no arithmetic on a typed pointer, so copy it into a number. */
+    bpf_probe_read_kernel(&address, sizeof address, &sk);
+    return mix(flow_seed, address) | 1;
+}
+
+static __always_inline void read_socket(struct tl_socket_event *event, const struct sock *sk)
+{
+    const struct tcp_sock *tcp = (const struct tcp_sock *)sk;
+
+    event->run_delay_ns = 0;
+    event->thread = 0;
+    event->socket = socket_id(sk);
+    event->read_seq = BPF_CORE_READ(tcp, copied_seq);
+    event->write_seq = BPF_CORE_READ(tcp, write_seq);
+    event->min_rtt_us = BPF_CORE_READ(tcp, rtt_min.s[0].v);
+    event->mss = BPF_CORE_READ(tcp, mss_cache);
+}
+
+static __always_inline void read_thread(struct tl_socket_event *event)
+{
+    struct task_struct *task = current_task();
+
+    event->thread = bpf_get_current_pid_tgid();
+    if (bpf_core_field_exists(task->sched_info.run_delay))
+        BPF_CORE_READ_INTO(&event->run_delay_ns, task, sched_info.run_delay);
+}
+
+static __always_inline bool describe_socket(const struct sock *sk,
+                                            const struct traced_socket *socket)
+{
+    struct tl_described_event *event =
+        reserve_event(TL_EVENT_DESCRIBED, socket->flow, sizeof *event);
+    const struct tcp_sock *tcp = (const struct tcp_sock *)sk;
+    struct task_struct *task = current_task();
+    struct endpoints ends;
+
+    if (!event)
+        return false;
+    __builtin_memset(&event->socket + 1, 0, sizeof *event - sizeof event->socket);
+    read_socket(&event->socket, sk);
+    read_endpoints(sk, &ends);
+
+    /* The rest of the client's address never leaves the kernel. */
+    event->ip_version = is_mapped_ipv4(&ends.client) ? 4 : 6;
+    if (event->ip_version == 4)
+        __builtin_memcpy(event->client_network, &ends.client.s6_addr[12], 3);
+    else
+        __builtin_memcpy(event->client_network, ends.client.s6_addr, 6);
+    event->server_port = bpf_ntohs(ends.server_port);
+    event->client_port = bpf_ntohs(ends.client_port);
+    event->window_scale = BPF_CORE_READ_BITFIELD_PROBED(tcp, rx_opt.snd_wscale);
+    event->again = socket->used_ns != 0;
+    event->pid = visible_pid(task);
+    BPF_CORE_READ_STR_INTO(&event->process_name, task, group_leader, comm);
+    submit_event(event);
+    return true;
+}
+
+/* Comes before each event that a thread causes on a traced socket. */
+static __always_inline void use_socket(const struct sock *sk, struct traced_socket *socket)
+{
+    __s64 now_ns = (__s64)bpf_ktime_get_ns();
+    bool known = socket->used_ns && now_ns - socket->used_ns < TL_DESCRIBE_AGAIN_NS;
+
+    if (known || describe_socket(sk, socket))
+        socket->used_ns = now_ns;
+}

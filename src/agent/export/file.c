@@ -1,0 +1,141 @@
+#include <errno.h>
+#include <fcntl.h>
+#include <sys/stat.h>
+
+#include "agent/export/exporter.h"
+#include "agent/export/span.h"
+#include "base/log.h"
+#include "otlp/json_encoder.h"
+
+/* Large enough to make writes cheap, and small enough for tools that read by the line. */
+#define FULL_LINE_BYTES (48 * 1024)
+
+struct file_exporter {
+    struct tl_exporter exporter;
+    struct tl_file_options options;
+    struct tl_span_maker maker;
+    struct tl_buf line;
+    char process_name[16]; /* of the spans in the line */
+    int fd;
+    int err;
+};
+
+static void end_line(struct file_exporter *file)
+{
+    if (file->line.len == 0)
+        return;
+    tl_otlp_json_end_line(&file->line);
+    if (!file->err)
+        file->err = tl_buf_flush(&file->line, file->fd);
+    tl_buf_clear(&file->line);
+}
+
+static void begin_line(struct file_exporter *file, const struct tl_peers *peers)
+{
+    struct tl_str process = {peers->process_name,
+                             strnlen(peers->process_name, sizeof peers->process_name)};
+    struct tl_attribute attributes[3];
+    struct tl_origin origin = {
+        .resource = {attributes, .capacity = TL_COUNT(attributes)},
+        .scope_name = TL_STR("throughline.agent"),
+        .scope_version = TL_STR(TL_VERSION),
+    };
+
+    tl_attributes_add_string(&origin.resource, "service.name",
+                             file->options.service ? tl_str_of(file->options.service) : process);
+    tl_attributes_add_string(&origin.resource, "host.name", tl_str_of(file->options.host));
+    tl_attributes_add_string(&origin.resource, "process.executable.name", process);
+    tl_otlp_json_begin_line(&file->line, &origin);
+    memcpy(file->process_name, peers->process_name, sizeof file->process_name);
+}
+
+static void add(struct tl_exporter *exporter, const struct tl_served *request)
+{
+    struct file_exporter *file = (struct file_exporter *)exporter;
+    int err = tl_make_request_span(&file->maker, request);
+
+    if (err) {
+        file->err = err;
+        return;
+    }
+    if (file->line.len >= FULL_LINE_BYTES ||
+        memcmp(file->process_name, request->peers->process_name, sizeof file->process_name) != 0)
+        end_line(file);
+    if (file->line.len == 0)
+        begin_line(file, request->peers);
+
+    tl_otlp_json_add_span(&file->line, &file->maker.span);
+    for (size_t i = 0; file->options.phase_spans && i < request->budget.count; i++) {
+        struct tl_attribute attributes[2];
+        struct tl_otlp_span child =
+            tl_make_phase_span(&file->maker, &request->budget.pieces[i], attributes);
+
+        tl_otlp_json_add_span(&file->line, &child);
+    }
+}
+
+static int flush(struct tl_exporter *exporter, const struct tl_counts *counts, bool last)
+{
+    struct file_exporter *file = (struct file_exporter *)exporter;
+
+    (void)counts, (void)last;
+    end_line(file);
+    if (file->err)
+        tl_log("cannot write spans to %s: %s.\n"
+               "  The lines already written are intact. Make room, or choose another --output.",
+               file->fd == STDOUT_FILENO ? "stdout" : file->options.path, strerror(-file->err));
+    return file->err;
+}
+
+static void free_file(struct tl_exporter *exporter)
+{
+    struct file_exporter *file = (struct file_exporter *)exporter;
+
+    if (file->fd != STDOUT_FILENO)
+        close(file->fd);
+    tl_span_maker_free(&file->maker);
+    tl_buf_free(&file->line);
+    free(file);
+}
+
+/* A run that was killed may have left half a line, which must not swallow the next one. */
+static int end_cut_line(int fd, const char *path)
+{
+    struct stat status;
+    char last = '\n';
+
+    if (fstat(fd, &status) < 0 || !S_ISREG(status.st_mode) || status.st_size == 0)
+        return 0;
+
+    int reader TL_CLEANUP(tl_close_fd) = open(path, O_RDONLY | O_CLOEXEC);
+
+    if (reader < 0 || pread(reader, &last, 1, status.st_size - 1) != 1 || last == '\n')
+        return 0;
+    return write(fd, "\n", 1) == 1 ? 0 : -errno;
+}
+
+int tl_file_exporter_open(const struct tl_file_options *options, struct tl_exporter **out)
+{
+    struct file_exporter *file = calloc(1, sizeof *file);
+
+    if (!file)
+        return tl_fail(-ENOMEM, "out of memory.");
+    file->exporter = (struct tl_exporter){add, flush, free_file};
+    file->options = *options;
+    file->maker.random.state = options->id_seed;
+    file->fd = STDOUT_FILENO;
+
+    if (strcmp(options->path, "-") != 0) {
+        file->fd = open(options->path, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0644);
+        file->err = file->fd < 0 ? -errno : end_cut_line(file->fd, options->path);
+    }
+    if (file->err) {
+        int err = file->err;
+
+        free_file(&file->exporter);
+        return tl_fail(err, "cannot write to %s: %s.\n  Give --output a file that you may write.",
+                       options->path, strerror(-err));
+    }
+    *out = &file->exporter;
+    return 0;
+}

@@ -1,0 +1,44 @@
+/* Everything after the probes: events go in, and spans, the table or a recording come out.
+ * Every function logs its own failures. */
+#pragma once
+
+#include "agent/export/exporter.h"
+#include "agent/recording.h"
+#include "agent/timeline/timeline.h"
+
+struct tl_outputs {
+    const char *spans_path;  /* NULL: the live table */
+    const char *record_path; /* or NULL */
+    const char *service;     /* NULL: each server process's own name */
+    bool phase_spans;
+};
+
+/* Zero it before opening. It must not move afterwards. */
+struct tl_pipeline {
+    struct tl_run run;
+    struct tl_timeline *timeline;
+    struct tl_exporter *exporter;
+    struct tl_recording recording;
+    union tl_event_buffer blanked;
+
+    /* Optional: see struct tl_timeline_sink. */
+    void (*on_skippable)(void *context, const struct tl_skip_key *key, uint64_t offset);
+    void *skip_context;
+};
+
+int tl_pipeline_open(struct tl_pipeline *pipeline, const struct tl_outputs *outputs,
+                     const struct tl_run *run);
+
+/* The event must be sound. */
+void tl_pipeline_feed(struct tl_pipeline *pipeline, const struct tl_event *event);
+
+int tl_pipeline_flush(struct tl_pipeline *pipeline);
+
+/* Writes out what can still be accounted for, and prints the counts. After a failure to
+ * flush, pass it as `err`. Returns the first failure. */
+int tl_pipeline_finish(struct tl_pipeline *pipeline, int err);
+
+void tl_pipeline_close(struct tl_pipeline *pipeline);
+
+/* Runs a whole recording through a pipeline. */
+int tl_replay(const char *path, const struct tl_outputs *outputs);

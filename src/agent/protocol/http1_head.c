@@ -1,0 +1,282 @@
+/* The start line and the headers. */
+#include <strings.h>
+
+#include "agent/protocol/http1_states.h"
+
+#define MAX_METHOD_LEN 20
+#define STATUS_LEN (sizeof "HTTP/1.1 200" - 1)
+
+enum {
+    CONTENT_LENGTH = TL_FIELD_COUNT,
+    TRANSFER_ENCODING,
+    UNWANTED
+};
+
+static const struct known_header {
+    struct tl_str name;
+    uint8_t id;
+} known_headers[] = {
+    {TL_STR_INIT("content-length"), CONTENT_LENGTH},
+    {TL_STR_INIT("transfer-encoding"), TRANSFER_ENCODING},
+    {TL_STR_INIT("host"), TL_FIELD_HOST},
+    {TL_STR_INIT("user-agent"), TL_FIELD_USER_AGENT},
+    {TL_STR_INIT("traceparent"), TL_FIELD_TRACEPARENT},
+    {TL_STR_INIT("tracestate"), TL_FIELD_TRACESTATE},
+    {TL_STR_INIT("x-request-id"), TL_FIELD_REQUEST_ID},
+};
+
+/* The bytes before a delimiter, and the delimiter. */
+struct token {
+    struct tl_str text;
+    int end; /* EOF if the input ran out first. NUL, which no head may hold, ends any token. */
+};
+
+static struct token take_token(struct tl_http1_input *input, char a, char b, char c)
+{
+    struct token token = {.end = EOF};
+    size_t len = 0;
+
+    for (; len < input->rest.len; len++) {
+        char byte = input->rest.data[len];
+
+        if (byte == a || byte == b || byte == c || byte == '\n' || byte == '\0')
+            break;
+    }
+    token.text = tl_str_take(&input->rest, len);
+    if (input->rest.len > 0)
+        token.end = (uint8_t)http1_keep_byte(input);
+    return token;
+}
+
+/* The same, but quick enough for kilobytes of cookies. */
+static struct token take_line(struct tl_http1_input *input)
+{
+    const char *newline = memchr(input->rest.data, '\n', input->rest.len);
+    size_t len = newline ? (size_t)(newline - input->rest.data) : input->rest.len;
+    struct token token = {tl_str_take(&input->rest, strnlen(input->rest.data, len)), EOF};
+
+    if (input->rest.len > 0)
+        token.end = (uint8_t)http1_keep_byte(input);
+    return token;
+}
+
+static struct tl_str word(const struct tl_http1 *parser)
+{
+    return (struct tl_str){parser->word, parser->word_len};
+}
+
+/* Returns false if it had to cut the text. */
+static bool add_to_word(struct tl_http1 *parser, struct tl_str text)
+{
+    size_t len = tl_min_size(text.len, sizeof parser->word - parser->word_len);
+
+    memcpy(parser->word + parser->word_len, text.data, len);
+    parser->word_len += len;
+    return len == text.len;
+}
+
+static enum tl_http1_step go_to(struct tl_http1 *parser, enum http1_state state)
+{
+    parser->state = state;
+    parser->word_len = 0;
+    return TL_HTTP1_MORE;
+}
+
+static enum tl_http1_step read_method(struct tl_http1 *parser, struct tl_http1_input *input,
+                                      struct tl_head *head)
+{
+    char c = http1_keep_byte(input);
+
+    if (c == ' ' && parser->word_len > 0) {
+        tl_head_begin(head, TL_FIELD_METHOD);
+        tl_head_append(head, TL_FIELD_METHOD, word(parser));
+        tl_head_begin(head, TL_FIELD_PATH);
+        return go_to(parser, AT_TARGET);
+    }
+    if (!((c >= 'A' && c <= 'Z') || c == '-' || c == '_') || parser->word_len == MAX_METHOD_LEN)
+        return TL_HTTP1_MALFORMED;
+    parser->word[parser->word_len++] = c;
+    return TL_HTTP1_MORE;
+}
+
+static enum tl_http1_step end_target_part(struct tl_http1 *parser, int end)
+{
+    if (end == EOF)
+        return TL_HTTP1_MORE;
+    if (end == '?' || end == '#')
+        return go_to(parser, IN_QUERY);
+    return end == ' ' ? go_to(parser, IN_VERSION) : TL_HTTP1_MALFORMED;
+}
+
+/* The scheme and authority of an absolute target may hold a password, and are passed over. */
+static enum tl_http1_step read_authority(struct tl_http1 *parser, struct tl_http1_input *input,
+                                         struct tl_head *head)
+{
+    int end = take_token(input, '/', '?', ' ').end;
+
+    if (end != '/')
+        return end_target_part(parser, end);
+    if (++parser->word_len < 3)
+        return TL_HTTP1_MORE;
+    tl_head_append(head, TL_FIELD_PATH, TL_STR("/"));
+    return go_to(parser, IN_PATH);
+}
+
+static enum tl_http1_step read_target(struct tl_http1 *parser, struct tl_http1_input *input,
+                                      struct tl_head *head)
+{
+    char first = input->rest.data[0];
+    struct token token;
+
+    switch (parser->state) {
+    case AT_TARGET:
+        return go_to(parser, first == '/' || first == '*' ? IN_PATH : IN_AUTHORITY);
+    case IN_AUTHORITY:
+        return read_authority(parser, input, head);
+    case IN_PATH:
+        token = take_token(input, '?', '#', ' ');
+        tl_head_append(head, TL_FIELD_PATH, http1_keep(input, token.text));
+        return end_target_part(parser, token.end);
+    default:
+        return end_target_part(parser, take_token(input, ' ', ' ', ' ').end);
+    }
+}
+
+static bool is_http1(struct tl_str version)
+{
+    return tl_str_is(version, "HTTP/1.1") || tl_str_is(version, "HTTP/1.0");
+}
+
+static enum tl_http1_step read_version(struct tl_http1 *parser, struct tl_http1_input *input)
+{
+    struct token line = take_line(input);
+
+    /* What follows a stray space in a query lands here, and must stay blank. */
+    if (!add_to_word(parser, line.text) || line.end == '\0' ||
+        memcmp(parser->word, "HTTP/", tl_min_size(parser->word_len, 5)) != 0)
+        return TL_HTTP1_MALFORMED;
+    http1_keep(input, line.text);
+    if (line.end == EOF)
+        return TL_HTTP1_MORE;
+    if (tl_str_is(word(parser), "HTTP/2.0\r"))
+        return TL_HTTP1_IS_HTTP2;
+    return is_http1(tl_str_trim(word(parser))) ? go_to(parser, IN_NAME) : TL_HTTP1_MALFORMED;
+}
+
+static enum tl_http1_step read_status_line(struct tl_http1 *parser, struct tl_http1_input *input)
+{
+    struct tl_str rest;
+    int64_t status;
+
+    parser->word[parser->word_len++] = http1_keep_byte(input);
+    if (parser->word[parser->word_len - 1] == '\0')
+        return TL_HTTP1_MALFORMED;
+    if (parser->word_len < STATUS_LEN)
+        return TL_HTTP1_MORE;
+
+    rest = word(parser);
+    if (!is_http1(tl_str_split(&rest, ' ')) || !tl_str_to_int(rest, &status) || status < 100)
+        return TL_HTTP1_MALFORMED;
+    parser->status = (uint16_t)status;
+    parser->header = UNWANTED; /* the reason phrase */
+    return go_to(parser, IN_VALUE);
+}
+
+/* With `whole` unset, finds any header whose name begins with the word. */
+static uint8_t find_header(const struct tl_http1 *parser, bool whole)
+{
+    for (size_t i = 0; i < TL_COUNT(known_headers); i++) {
+        const struct known_header *header = &known_headers[i];
+        size_t len = parser->word_len;
+
+        if ((whole ? len == header->name.len : len <= header->name.len) &&
+            (!parser->is_response || header->id >= CONTENT_LENGTH) &&
+            strncasecmp(parser->word, header->name.data, len) == 0)
+            return header->id;
+    }
+    return UNWANTED;
+}
+
+static enum tl_http1_step read_name(struct tl_http1 *parser, struct tl_http1_input *input,
+                                    struct tl_head *head)
+{
+    struct token token = take_token(input, ':', ':', ':');
+
+    add_to_word(parser, token.text);
+
+    bool blank_line = parser->word_len == 0 || tl_str_is(word(parser), "\r");
+
+    if (input->blanked && (blank_line || find_header(parser, false) != UNWANTED))
+        http1_keep(input, token.text);
+    if (token.end == EOF)
+        return TL_HTTP1_MORE;
+    if (token.end == '\0')
+        return TL_HTTP1_MALFORMED;
+    if (token.end == '\n')
+        return blank_line ? TL_HTTP1_HEAD : go_to(parser, IN_NAME);
+
+    parser->header = find_header(parser, true);
+    if (parser->header < TL_FIELD_COUNT && !tl_head_begin(head, parser->header))
+        parser->header = UNWANTED;
+    return go_to(parser, parser->header == UNWANTED ? IN_VALUE : AT_VALUE);
+}
+
+static bool read_framing(struct tl_http1 *parser)
+{
+    struct tl_str value = tl_str_trim(word(parser));
+    struct tl_str chunked = TL_STR("chunked");
+    int64_t length;
+
+    if (parser->header == TRANSFER_ENCODING) {
+        parser->has_coding = true;
+        parser->chunked =
+            value.len >= chunked.len &&
+            !strncasecmp(value.data + value.len - chunked.len, chunked.data, chunked.len);
+        return true;
+    }
+    if (!tl_str_to_int(value, &length) || length < 0 ||
+        (parser->has_length && parser->remaining != (uint64_t)length))
+        return false;
+    parser->has_length = true;
+    parser->remaining = (uint64_t)length;
+    return true;
+}
+
+static enum tl_http1_step read_value(struct tl_http1 *parser, struct tl_http1_input *input,
+                                     struct tl_head *head)
+{
+    struct token line = take_line(input);
+    bool framing = parser->header == CONTENT_LENGTH || parser->header == TRANSFER_ENCODING;
+
+    if (parser->header < TL_FIELD_COUNT)
+        tl_head_append(head, parser->header, http1_keep(input, line.text));
+    if (line.end == '\0' || (framing && !add_to_word(parser, http1_keep(input, line.text))))
+        return TL_HTTP1_MALFORMED;
+    if (line.end == EOF)
+        return TL_HTTP1_MORE;
+    return !framing || read_framing(parser) ? go_to(parser, IN_NAME) : TL_HTTP1_MALFORMED;
+}
+
+enum tl_http1_step tl_http1_parse_head(struct tl_http1 *parser, struct tl_http1_input *input,
+                                       struct tl_head *head)
+{
+    switch (parser->state) {
+    case IN_METHOD:
+        return read_method(parser, input, head);
+    case IN_VERSION:
+        return read_version(parser, input);
+    case IN_STATUS_LINE:
+        return read_status_line(parser, input);
+    case IN_NAME:
+        return read_name(parser, input, head);
+    case AT_VALUE:
+        if (input->rest.data[0] != ' ' && input->rest.data[0] != '\t')
+            return go_to(parser, IN_VALUE);
+        http1_keep_byte(input);
+        return TL_HTTP1_MORE;
+    case IN_VALUE:
+        return read_value(parser, input, head);
+    default:
+        return read_target(parser, input, head);
+    }
+}

@@ -1,0 +1,19 @@
+/* What is known of the network path to one client, and what has gone wrong on it
+ * since its last request was accounted for. */
+#pragma once
+
+#include "agent/timeline/waits.h"
+
+struct tl_path {
+    int64_t min_rtt_ns; /* 0 until the kernel has a sample */
+    int64_t mss;
+    struct tl_waits losses;
+    uint32_t retransmits;
+    uint32_t closed_windows;
+};
+
+/* A client's action is dated this long before its packet arrives. */
+static inline int64_t tl_one_way_ns(const struct tl_path *path)
+{
+    return path->min_rtt_ns / 2;
+}
