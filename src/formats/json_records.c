@@ -77,7 +77,7 @@ static void report(struct tl_source *source, const json_error_t *error, bool at_
     if (at_end && json_error_code(error) == json_error_premature_end_of_input)
         tl_source_fault(source, line, "the JSON is cut short");
     else
-        tl_source_fault(source, line, "the JSON is %s at column %d: %s",
+        tl_source_fault(source, line, "the JSON is %s near column %d: %s",
                         at_end ? "cut short or damaged" : "damaged", error->column, error->text);
 }
 

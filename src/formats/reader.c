@@ -28,6 +28,8 @@ static int refuse_spanless(const struct tl_source *source, unsigned signals)
 static int read_json(struct tl_source *source)
 {
     struct tl_json_records records = {.source = source};
+    size_t strays = 0; /* documents that are not OTLP; an empty object is an empty export */
+    size_t first_stray_line = 0;
     unsigned signals = 0;
     json_t *document;
     int err;
@@ -38,12 +40,17 @@ static int read_json(struct tl_source *source)
         signals |= held;
         if (held & TL_SIGNAL_TRACES)
             err = tl_otlp_json_read(source, document);
+        if (!held && (json_is_array(document) || json_object_size(document) > 0) && strays++ == 0)
+            first_stray_line = source->line;
         json_decref(document);
         if (err)
             break;
     }
     if (err)
         return tl_source_fail(source, err);
+    if (signals && strays > 0)
+        tl_source_fault(source, first_stray_line, "this JSON is not an OTLP export request%s",
+                        strays > 1 ? ", and more like it follows" : "");
     if (source->faults > 0)
         return tl_source_close_faults(source);
     return source->spans > 0 ? 0 : refuse_spanless(source, signals);

@@ -9,7 +9,7 @@
 #define GRAPH_TOP 74
 #define LEGEND_TOP (GRAPH_TOP + ROW_COUNT * TL_SVG_ROW_HEIGHT + 14)
 #define HEIGHT (LEGEND_TOP + 32)
-#define NARROWEST_ROUTE 4.0
+#define NARROWEST_ROUTE 12.0
 #define ALL_FILL "#d9dde3"
 #define ROUTE_FILL "#e8ebef"
 

@@ -5,8 +5,8 @@
 /* In a monospaced font, a label's width is known without measuring it. */
 #define FONT "ui-monospace,Menlo,Consolas,'DejaVu Sans Mono',monospace"
 #define CHARACTER_WIDTH 7.3
-#define PADDING 6
-#define BASELINE 17
+#define PADDING 5
+#define LINE_HEIGHT 16
 #define SWATCH 12
 #define SHORTEST_LABEL 3
 #define LONGEST_NAME 200
@@ -30,11 +30,12 @@ static size_t add_escaped(struct tl_buf *out, struct tl_str text, size_t limit)
 }
 
 /* Returns the text's width. */
-static double add_text(struct tl_buf *out, const char *class, double x, double y, const char *text)
+static double add_text(struct tl_buf *out, const char *class, double x, double y,
+                       struct tl_str text, size_t limit)
 {
     tl_buf_printf(out, "<text class=\"%s\" x=\"%.2f\" y=\"%g\">", class, x, y);
 
-    size_t columns = add_escaped(out, tl_str_of(text), LONGEST_NAME);
+    size_t columns = add_escaped(out, text, limit);
 
     tl_buf_add_text(out, "</text>\n");
     return (double)columns * CHARACTER_WIDTH;
@@ -50,24 +51,24 @@ void tl_svg_begin(struct tl_buf *out, int height, const char *title, const char 
     tl_buf_add_text(out, "<style>\n"
                          "text{font-family:" FONT ";font-size:12px;fill:#1b2028}\n"
                          ".heading{font-size:17px;font-weight:bold}\n"
-                         ".note,tspan{fill:#444c58}\n"
+                         ".note{fill:#444c58}\n"
                          ".frame:hover rect{stroke:#1b2028}\n"
                          "</style>\n"
                          "<rect width=\"100%\" height=\"100%\" fill=\"#fff\"/>\n");
-    add_text(out, "heading", TL_SVG_MARGIN, 34, title);
-    add_text(out, "note", TL_SVG_MARGIN, 55, subtitle);
+    add_text(out, "heading", TL_SVG_MARGIN, 34, tl_str_of(title), SIZE_MAX);
+    add_text(out, "note", TL_SVG_MARGIN, 55, tl_str_of(subtitle), SIZE_MAX);
 }
 
 static void add_label(struct tl_buf *out, const struct tl_svg_frame *frame)
 {
-    double room = (frame->width - 2 * PADDING) / CHARACTER_WIDTH;
+    size_t room = (size_t)tl_max((int64_t)((frame->width - 2 * PADDING) / CHARACTER_WIDTH), 0);
+    struct tl_str time = tl_str_of(frame->time);
+    double x = frame->x + PADDING;
 
-    if (room < SHORTEST_LABEL)
-        return;
-    tl_buf_printf(out, "<text x=\"%.2f\" y=\"%g\">", frame->x + PADDING, frame->y + BASELINE);
-    if (add_escaped(out, frame->name, (size_t)room) + 1 + strlen(frame->time) <= (size_t)room)
-        tl_buf_printf(out, " <tspan>%s</tspan>", frame->time);
-    tl_buf_add_text(out, "</text>");
+    if (room >= SHORTEST_LABEL)
+        add_text(out, "name", x, frame->y + LINE_HEIGHT, frame->name, room);
+    if (room >= time.len)
+        add_text(out, "note", x, frame->y + 2 * LINE_HEIGHT, time, room);
 }
 
 void tl_svg_frame(struct tl_buf *out, const struct tl_svg_frame *frame)
@@ -92,7 +93,8 @@ double tl_svg_legend_entry(struct tl_buf *out, double x, double y, const char *f
                   "<rect x=\"%.2f\" y=\"%g\" width=\"%d\" height=\"%d\" rx=\"2\" fill=\"%s\"/>", x,
                   y, SWATCH, SWATCH, fill);
     x += SWATCH + PADDING;
-    return x + add_text(out, "legend", x, y + SWATCH - 2, label) + TL_SVG_MARGIN;
+    return x + add_text(out, "legend", x, y + SWATCH - 2, tl_str_of(label), SIZE_MAX) +
+           TL_SVG_MARGIN;
 }
 
 void tl_svg_end(struct tl_buf *out)

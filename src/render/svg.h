@@ -5,7 +5,7 @@
 
 #define TL_SVG_WIDTH 1200
 #define TL_SVG_MARGIN 20
-#define TL_SVG_ROW_HEIGHT 28
+#define TL_SVG_ROW_HEIGHT 42
 
 struct tl_svg_frame {
     double x;
@@ -13,7 +13,7 @@ struct tl_svg_frame {
     double width;
     const char *fill;
     struct tl_str name; /* any bytes */
-    const char *time;   /* follows the name where both fit */
+    const char *time;   /* goes under the name */
     const char *detail; /* follows both on hover */
 };
 

@@ -4,7 +4,7 @@
 #include "render/labels.h"
 
 #define GLYPH_SLIVER "▏"
-#define GLYPH_GUIDE "╎"
+#define GLYPH_GUIDE "·"
 #define TICK_COLUMNS 10
 
 struct scale {

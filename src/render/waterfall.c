@@ -106,7 +106,7 @@ static void add_key(struct tl_screen *screen, const struct tl_budget *budget)
     if (estimated)
         add_key_entry(screen, TL_GLYPH_ESTIMATED, "estimated (~)");
     if (loss)
-        add_key_entry(screen, TL_GLYPH_LOSS, "awaiting retransmission");
+        add_key_entry(screen, TL_GLYPH_LOSS, "retransmission wait");
     tl_screen_end_paragraph(screen);
 }
 

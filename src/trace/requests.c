@@ -3,9 +3,8 @@
 #include <errno.h>
 #include <stdlib.h>
 
+#include "base/array.h"
 #include "base/random.h"
-
-#define FIRST_CAPACITY 64
 
 void tl_requests_free(struct tl_requests *requests)
 {
@@ -54,22 +53,6 @@ static struct tl_request *copy_request(struct tl_arena *arena, const struct tl_r
     return copy;
 }
 
-static bool make_room(struct tl_requests *requests)
-{
-    if (requests->count < requests->capacity)
-        return true;
-
-    size_t capacity = requests->capacity ? 2 * requests->capacity : FIRST_CAPACITY;
-    const struct tl_request **items =
-        reallocarray(requests->items, capacity, sizeof(struct tl_request *));
-
-    if (!items)
-        return false;
-    requests->items = items;
-    requests->capacity = capacity;
-    return true;
-}
-
 int tl_requests_add_span(struct tl_requests *requests, const struct tl_otlp_span *span)
 {
     struct tl_piece pieces[TL_MAX_PIECES];
@@ -86,7 +69,8 @@ int tl_requests_add_span(struct tl_requests *requests, const struct tl_otlp_span
 
     struct tl_request *copy = copy_request(&requests->arena, &request);
 
-    if (!copy || !make_room(requests) || tl_map_put(&requests->by_id, key, copy) < 0)
+    if (!copy || !tl_array_reserve(requests, requests->count + 1) ||
+        tl_map_put(&requests->by_id, key, copy) < 0)
         return -ENOMEM;
     requests->items[requests->count++] = copy;
     return 0;

@@ -1,0 +1,84 @@
+/* Any bytes, through the reader and the budgets to every view.
+ *
+ * Besides not crashing, the JSON must parse and add up, the terminal views must fit their screen,
+ * and no view may hold a control code. */
+#include <assert.h>
+#include <jansson.h>
+
+#include "base/utf8.h"
+#include "formats/reader.h"
+#include "render/budget_json.h"
+#include "render/flame.h"
+#include "render/overview.h"
+#include "render/waterfall.h"
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+
+static int take_span(void *context, const struct tl_otlp_span *span, const char **fault)
+{
+    *fault = "damaged";
+    return tl_requests_add_span(context, span);
+}
+
+/* Clears the buffer. */
+static void check_lines(struct tl_buf *out, size_t width)
+{
+    size_t column = 0;
+
+    for (struct tl_str rest = tl_buf_str(out); rest.len > 0;) {
+        int32_t point = tl_utf8_next(&rest);
+
+        column = point == '\n' ? 0 : column + 1;
+        assert(point == '\n' || (point >= ' ' && point < 0x7f) || point >= 0xa0);
+        assert(column <= width);
+    }
+    tl_buf_clear(out);
+}
+
+static void check_json(const struct tl_buf *out)
+{
+    json_auto_t *budget = json_loadb(out->data, out->len, JSON_ALLOW_NUL, NULL);
+    const json_t *phases = json_object_get(budget, "phases");
+    double total_ms = json_number_value(json_object_get(budget, "total_ms"));
+    double sum_ms = 0;
+
+    assert(phases);
+    for (size_t i = 0; i < json_array_size(phases); i++)
+        sum_ms += json_number_value(json_object_get(json_array_get(phases, i), "ms"));
+    assert(sum_ms >= total_ms * (1 - 1e-12) && sum_ms <= total_ms * (1 + 1e-12));
+}
+
+static void check_views(const struct tl_requests *requests, size_t width)
+{
+    TL_CLEANUP(tl_buf_free) struct tl_buf out = {0};
+    struct tl_screen screen = {.out = &out, .width = width};
+    struct tl_summary summary;
+
+    for (size_t i = 0; i < requests->count; i++) {
+        tl_render_budget_json(&out, requests->items[i]);
+        check_json(&out);
+        check_lines(&out, SIZE_MAX);
+        tl_render_waterfall(&screen, requests->items[i]);
+        check_lines(&out, width);
+    }
+    if (tl_summarise(&summary, requests) == 0)
+        tl_render_overview(&screen, &summary);
+    check_lines(&out, width);
+    tl_render_flame(&out, requests);
+    check_lines(&out, SIZE_MAX);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    TL_CLEANUP(tl_requests_free) struct tl_requests requests = {0};
+    TL_CLEANUP(tl_close_file) FILE *file = fmemopen((void *)data, size, "r");
+
+    if (!file)
+        return 0;
+    tl_read_spans(file, "input", &(struct tl_span_sink){take_span, &requests});
+    tl_requests_sort(&requests);
+    if (requests.count > 0)
+        check_views(&requests,
+                    TL_SCREEN_MIN_WIDTH + size % (TL_SCREEN_MAX_WIDTH - TL_SCREEN_MIN_WIDTH + 1));
+    return 0;
+}
