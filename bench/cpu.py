@@ -1,22 +1,24 @@
 """Drives one nginx worker with wrk under each design in turn, and measures everyone's CPU time."""
 
 import os
-import resource
+import signal
 import sys
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 from bench.tracers import Bare, Textbook, Throughline, Tracer
-from lab.clock import now_ms, wait_for
+from lab.clock import now_ms, sleep_ms, wait_for
 from lab.messages import Request
 from lab.network import DIRECT
 from lab.nginx import Nginx, Settings
-from lab.process import run, state
+from lab.process import Process, state
 from lab.scheduling import CLIENT_CORE, SERVER_CORE
 from lab.testbed import Testbed
 
 CONNECTIONS = 32
+
+_WARM_UP_MS = 700
 
 DESIGNS: dict[str, Callable[[Testbed, Nginx], Tracer]] = {
     "bare": Bare,
@@ -50,46 +52,41 @@ def measure(lab: Testbed, rounds: int, seconds: int) -> list[Round]:
 
 
 def _run(lab: Testbed, design: str, seconds: int) -> Run:
+    """Measures a window in the middle of the load, so that no handshake or start-up is in it."""
     with lab.scope():
         nginx = lab.nginx(Settings(access_log=False)).start()
         (worker,) = nginx.workers
         os.sched_setaffinity(worker, {SERVER_CORE})
         tracer = DESIGNS[design](lab, nginx)
+        wrk = _start_wrk(lab, at_most_s=seconds + 10)
+        parties = ([worker], tracer.pids, [wrk.pid])
 
-        nginx_us, tracer_us, client_us = _cpu_us([worker]), _cpu_us(tracer.pids), _reaped_cpu_us()
-        elapsed_s = _drive(lab, seconds)
+        sleep_ms(_WARM_UP_MS)
+        before = _read_meters(nginx, parties)
+        sleep_ms(seconds * 1000)
+        after = _read_meters(nginx, parties)
+
+        wrk.stop(signal.SIGINT)
         wait_for("nginx to fall idle", lambda: state(worker) == "S")
-        requests = nginx.requests_served()
-        tracer.catch_up(requests)
+        tracer.stop(nginx.requests_served())
 
-        result = Run(
-            requests_per_s=requests / elapsed_s,
-            nginx_us=(_cpu_us([worker]) - nginx_us) / requests,
-            tracer_us=(_cpu_us(tracer.pids) - tracer_us) / requests,
-            client_us=(_reaped_cpu_us() - client_us) / requests,
-        )
-        tracer.stop(requests)
-        return result
+    requests, elapsed_ms, *cpu_us = (end - start for start, end in zip(before, after, strict=True))
+    return Run(requests / elapsed_ms * 1000, *(spent / requests for spent in cpu_us))
 
 
-def _drive(lab: Testbed, seconds: int) -> float:
-    """Returns how many seconds it really took."""
-    wrk = lab.network.client.command(
+def _start_wrk(lab: Testbed, at_most_s: int) -> Process:
+    command = lab.network.client.command(
         *("taskset", "--cpu-list", CLIENT_CORE, "wrk", "--threads", 1),
-        *("--connections", CONNECTIONS, "--duration", seconds),
+        *("--connections", CONNECTIONS, "--duration", at_most_s),
         *("--header", f"traceparent: {Request().traceparent}", f"https://{DIRECT}/hello"),
     )
-    began_ms = now_ms()
-    run(*wrk)
-    return (now_ms() - began_ms) / 1000
+    return Process("wrk", command, lab.folder("wrk"))
+
+
+def _read_meters(nginx: Nginx, parties: Iterable[list[int]]) -> list[float]:
+    return [nginx.requests_served(), now_ms(), *map(_cpu_us, parties)]
 
 
 def _cpu_us(pids: list[int]) -> float:
     """From the scheduler's nanosecond clocks, whose ids are as clock_getcpuclockid makes them."""
     return sum(time.clock_gettime_ns(~pid << 3 | 2) for pid in pids) / 1000
-
-
-def _reaped_cpu_us() -> float:
-    """Ticks only divide this between user and system time. The sum is the scheduler's."""
-    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return (usage.ru_utime + usage.ru_stime) * 1e6

@@ -16,12 +16,11 @@ class Footprint:
 
     resident: int
     maps: int
-    socket_storage: int
     ring: int
 
     @property
     def without_ring(self) -> int:
-        return self.resident + self.maps + self.socket_storage
+        return self.resident + self.maps
 
 
 def footprint(pid: int, sockets: int) -> Footprint:
@@ -30,13 +29,15 @@ def footprint(pid: int, sockets: int) -> Footprint:
     maps = {info["map_id"]: info for pid in pids for info in _map_infos(pid)}.values()
     return Footprint(
         resident=sum(_resident_outside_maps(pid) for pid in pids),
-        maps=sum(info["memlock"] for info in maps if info["map_type"] != _RING),
-        # The kernel leaves values that hang on sockets out of a map's own figure.
-        socket_storage=sum(
-            info["value_size"] * sockets for info in maps if info["map_type"] == _SOCKET_STORAGE
-        ),
+        maps=sum(_map_bytes(info, sockets) for info in maps if info["map_type"] != _RING),
         ring=sum(info["max_entries"] for info in maps if info["map_type"] == _RING),
     )
+
+
+def _map_bytes(info: dict[str, int], sockets: int) -> int:
+    """The kernel leaves values that hang on sockets out of a map's own figure."""
+    on_sockets = info["value_size"] * sockets if info["map_type"] == _SOCKET_STORAGE else 0
+    return info["memlock"] + on_sockets
 
 
 def _resident_outside_maps(pid: int) -> int:

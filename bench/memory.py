@@ -62,10 +62,10 @@ def _request_on_each(connections: list[Connection]) -> None:
 
 def show(footprints: dict[int, Footprint], count: int) -> None:
     print(f"\nThe agent's memory in MB, with {count:,} connections open.\n")
-    titles = ("requests", "resident", "BPF maps", "on sockets", "sum", "ring")
+    titles = ("requests", "resident", "BPF maps", "sum", "ring")
     print("".join(f"{title:>12}" for title in titles))
     for requests, held in footprints.items():
-        sizes = (held.resident, held.maps, held.socket_storage, held.without_ring, held.ring)
+        sizes = (held.resident, held.maps, held.without_ring, held.ring)
         print(f"{requests:>12,}" + "".join(f"{size / _MB:>12.1f}" for size in sizes))
 
     first_mb, last_mb = (held.without_ring / _MB for held in footprints.values())

@@ -14,9 +14,6 @@ _TEXTBOOK = paths.BUILD / "bench/textbook"
 class Tracer(Protocol):
     pids: list[int]
 
-    def catch_up(self, requests: int) -> None:
-        """Returns once the work for that many requests is done, so that all of it is charged."""
-
     def stop(self, requests: int) -> None:
         """Raises unless that many requests were traced."""
 
@@ -24,9 +21,6 @@ class Tracer(Protocol):
 class Bare:
     def __init__(self, _lab: Testbed, _nginx: Nginx) -> None:
         self.pids: list[int] = []
-
-    def catch_up(self, requests: int) -> None:
-        """There is nothing to wait for."""
 
     def stop(self, requests: int) -> None:
         """There is nothing to stop."""
@@ -37,11 +31,8 @@ class Throughline:
         self._agent = lab.agent("--pid", nginx.pid)
         self.pids = family(self._agent.process.pid)
 
-    def catch_up(self, requests: int) -> None:
-        self._agent.wait_for_spans(requests)
-
     def stop(self, requests: int) -> None:
-        counts = self._agent.stop().counts
+        counts = self._agent.stop(after_spans=requests).counts
         written = self._agent.spans_written()
         if written != requests or counts["events_lost"]:
             raise LabError(f"the agent wrote {written} spans for {requests} requests: {counts}")
@@ -56,9 +47,6 @@ class Textbook:
         self._reader = Process("textbook", command, lab.folder("textbook"))
         self._reader.wait_to_say("ready")
         self.pids = [self._reader.pid]
-
-    def catch_up(self, requests: int) -> None:
-        """Every event wakes this reader, so it is never behind."""
 
     def stop(self, requests: int) -> None:
         self._reader.stop()

@@ -11,6 +11,13 @@ from lab.testbed import Testbed
 _JARS = paths.ROOT / "build/java/demo-client"
 _MAIN_CLASS = "dev.throughline.demo.DemoClient"
 
+_JAVA = (
+    *("nice", "-n", "-20", "java"),
+    "-XX:TieredStopAtLevel=1",  # The optimising compiler would still be at work after the warm-up.
+    "-XX:+UseSerialGC",
+    "-XX:-UsePerfData",  # That is a file in /tmp, which a killed JVM leaves there.
+)
+
 
 @dataclass(frozen=True)
 class Call:
@@ -32,8 +39,7 @@ class OkHttp:
     def __init__(self, lab: Testbed) -> None:
         if not _JARS.is_dir():
             raise LabError(f"{_JARS} is missing: run scripts/demo, which builds it")
-        # Performance data would be a file in /tmp, which a killed JVM leaves there.
-        java = ("java", "-XX:-UsePerfData", "-cp", _JARS / "*", _MAIN_CLASS, lab.certificate.path)
+        java = (*_JAVA, "-cp", _JARS / "*", _MAIN_CLASS, lab.certificate.path)
         self._client = Dialogue("the OkHttp client", lab.network.client.command(*java))
         self._client.hear()
 

@@ -53,8 +53,9 @@ def _slow(stage: Stage) -> Call:
 
     began_ms = now_ms()
     stage.client.begin(f"https://{SHAPED}/v1/cart?sleep_ms=40&bytes=900", stall_ms=70)
-    hello = link.first(Direction.UP, began_ms, where=lambda segment: segment.has_data)
-    stage.nginx.resume(at_ms=hello.left_ms + 300)
+    syn = link.first(Direction.UP, began_ms, where=lambda segment: segment.is_syn)
+    final_ack = link.first(Direction.UP, syn.left_ms, syn.client_port)
+    stage.nginx.resume(at_ms=final_ack.left_ms + 300)
     return stage.client.finish()
 
 

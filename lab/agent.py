@@ -1,15 +1,16 @@
 """Runs throughline-agent in the server's namespace, and collects what it saw."""
 
+import os
 import signal
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
 from lab import paths
-from lab.clock import poll
+from lab.clock import poll, wait_for
 from lab.errors import LabError
 from lab.namespace import Namespace
-from lab.process import Command, Process
+from lab.process import Command, Process, family, is_alive
 from lab.spans import SERVER, Budget, Span, read_budgets, read_spans
 
 _COUNTS_MARK = "counts:"
@@ -82,9 +83,12 @@ class Agent:
         return Capture(self.output, _parse_counts(self.process.stderr))
 
     def kill(self) -> None:
-        """SIGKILL, after which nothing more is expected of it."""
+        """Sends SIGKILL to the first process alone. Raises if any that it started lives on."""
         self._done = True
-        self.process.kill()
+        members = family(self.process.pid)
+        os.kill(self.process.pid, signal.SIGKILL)
+        wait_for("the agent to die", lambda: self.process.ended)
+        wait_for("the agent's children to die", lambda: not any(map(is_alive, members)))
 
     def close(self) -> None:
         if not self._done:

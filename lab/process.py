@@ -56,6 +56,13 @@ def state(pid: int) -> str:
     return _stat_fields(Path(f"/proc/{pid}/stat"))[0]
 
 
+def is_alive(pid: int) -> bool:
+    try:
+        return state(pid) != "Z"
+    except (FileNotFoundError, ProcessLookupError):
+        return False
+
+
 def _stat_fields(stat: Path) -> list[str]:
     return stat.read_text().rpartition(")")[2].split()
 

@@ -4,7 +4,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from lab import isolate
-from lab.process import run, state
+from lab.process import is_alive, run
 
 
 def snapshot():
@@ -20,12 +20,8 @@ def snapshot():
 
 def living_processes():
     """This includes every nested pid namespace, and a namespace needs a process to live."""
-    pids = set()
-    for folder in Path("/proc").glob("[0-9]*"):
-        with suppress(FileNotFoundError, ProcessLookupError):
-            if state(int(folder.name)) != "Z":
-                pids.add(int(folder.name))
-    return pids
+    pids = (int(folder.name) for folder in Path("/proc").glob("[0-9]*"))
+    return set(filter(is_alive, pids))
 
 
 def command_name(pid):

@@ -1,5 +1,6 @@
 """The ways in which the agent reports: a file, standard output, phase spans, a table, a replay."""
 
+import re
 import signal
 import time
 from collections import Counter
@@ -70,15 +71,16 @@ def test_output_to_a_dash_is_spans_alone_on_standard_output(lab, nginx):
     assert [span.trace_id for span in spans] == [response.trace_id]
 
 
-def test_with_no_output_a_table_shows_each_request_as_it_ends(lab, nginx):
+def test_with_no_output_a_table_shows_the_traffic_while_it_runs(lab, nginx):
     agent = lab.agent("--pid", nginx.pid, to_file=False)
-    lab.connection(DIRECT).open().fetch(Request("/v1/cart?status=418", "PUT"))
-
-    rows = wait_for(
-        "the request's row",
-        lambda: [row for row in agent.process.stdout.splitlines() if "/v1/cart" in row],
+    response = (
+        lab.connection(DIRECT).open().fetch(Request("/v1/cart?status=503&sleep_ms=300", "PUT"))
     )
-    assert {"PUT", "418"} <= set(rows[0].split())
+
+    row = wait_for("the route's row", lambda: re.search("PUT /v1/cart.*\n", agent.process.stdout))
+    _method, _path, count, errors, total_ms, *_groups, cause = row[0].split()
+    assert (count, errors, cause) == ("1", "1", "application")
+    assert float(total_ms) >= float(response.headers["worked-ms"])
 
 
 def test_phase_spans_are_children_that_add_up_to_the_phases(lab, nginx):
