@@ -108,8 +108,8 @@ static void log_why_no_requests(const struct findings *findings)
 
     if (findings->agent_spans > 0)
         tl_log("no request to explain: the agent's spans here carry no sound budget.\n"
-               "  If it saw connections but could not read their TLS, give it the server's "
-               "--pid or --exe.");
+               "  It may have seen connections whose TLS it could not read: "
+               "see what it reported on stderr.");
     else if (count > 0)
         tl_log("no request to explain: %zu span%s read, but none is from throughline-agent.\n"
                "  Budgets are measured on the server: "

@@ -68,14 +68,15 @@ unsigned tl_decode_enum(struct tl_decoder *decoder, const json_t *object, const 
                         const char *const *names)
 {
     const json_t *value = field(object, key);
-    int64_t number = -1;
+    int64_t number = 0;
+    bool numeric = !value || to_int(value, &number);
 
-    if (value && !to_int(value, &number) && !json_is_string(value))
-        note_fault(decoder, key, "a number or a name");
     for (unsigned i = 0; names[i]; i++) {
-        if (number == i || tl_str_is(text_of(value), names[i]))
+        if (numeric ? number == i : tl_str_is(text_of(value), names[i]))
             return i;
     }
+    if (!numeric)
+        note_fault(decoder, key, "a number or a known name");
     return 0;
 }
 

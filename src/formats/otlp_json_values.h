@@ -22,7 +22,8 @@ struct tl_str tl_decode_string(struct tl_decoder *decoder, const json_t *object,
 /* From a string or a number. A number that a double may have rounded is a fault. */
 int64_t tl_decode_int(struct tl_decoder *decoder, const json_t *object, const char *key);
 
-/* From a number, or one of `names`, which ends in NULL. A value from a later release reads as 0. */
+/* From a number, or one of `names`, which ends in NULL. A number from a later release reads as 0.
+ */
 unsigned tl_decode_enum(struct tl_decoder *decoder, const json_t *object, const char *key,
                         const char *const *names);
 

@@ -48,7 +48,8 @@ void tl_timeline_axis(struct tl_screen *screen, const struct tl_request *request
         size_t column = left + cell_at(&scale, ns);
         char label[24];
         int len = snprintf(label, sizeof label, "%g %s",
-                           (double)ns / (in_seconds ? TL_SECOND : TL_MS), in_seconds ? "s" : "ms");
+                           (double)ns / (double)(in_seconds ? TL_SECOND : TL_MS),
+                           in_seconds ? "s" : "ms");
 
         if (column > screen->column && column + (size_t)len <= screen->width) {
             tl_screen_move(screen, column);

@@ -69,6 +69,7 @@ int tl_requests_add_span(struct tl_requests *requests, const struct tl_otlp_span
 
     struct tl_request *copy = copy_request(&requests->arena, &request);
 
+    /* NOLINTNEXTLINE(bugprone-sizeof-expression): the items are pointers. */
     if (!copy || !tl_array_reserve(requests, requests->count + 1) ||
         tl_map_put(&requests->by_id, key, copy) < 0)
         return -ENOMEM;

@@ -79,6 +79,7 @@ DAMAGE = {
     '"resourceSpans" is not a list': '{"resourceSpans":7}\n',
     '"spans" is not a list of objects': '{"resourceSpans":[{"scopeSpans":[{"spans":[7]}]}]}\n',
     '"traceId" is not 32 hex digits': second_span_with(traceId="4bf9"),
+    '"kind" is not a number or a known name': second_span_with(kind="n/a"),
     '"spanId" is not 16 hex digits': second_span_with(spanId=None),
     '"startTimeUnixNano" is not a 64-bit integer': second_span_with(startTimeUnixNano=1.76e18),
     '"throughline.timeline", is damaged': LINES[1].replace("application,0,", "application,1,"),
@@ -140,7 +141,7 @@ NOT_TRACES: dict[str, tuple[str | bytes, str]] = {
         line(export([Request().span() | {"attributes": []}], scope="io.opentelemetry.http")),
         HOW,
     ),
-    "carry no sound budget": (second_span_with(kind=1), "--pid"),
+    "carry no sound budget": (second_span_with(kind=1), "TLS it could not read"),
 }
 
 
