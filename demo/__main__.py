@@ -34,7 +34,7 @@ def run_live(record: bool) -> None:
 
 
 def replay(reason: str) -> None:
-    report.say(f"The demo cannot run live: {reason}. It needs root, and a kernel that loads BPF.")
+    report.say(f"The demo cannot run live: {reason}. Run it with sudo on a host that loads BPF.")
     report.say("What follows is a RECORDING of an earlier run, replayed through the agent.")
     run(paths.AGENT, "--replay", RECORDED_EVENTS, "--output", SPANS)
     report.show(figures.load(RECORDED_FIGURES), SPANS, FLAME, label=" (recording)")
