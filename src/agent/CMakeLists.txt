@@ -1,6 +1,5 @@
 # From events to spans: needs no privileges and no kernel, so tests and fuzzers link it alone.
 add_library(tl_agent_core STATIC
-    counts.c
     export/file.c
     export/span.c
     export/table.c
@@ -12,6 +11,7 @@ add_library(tl_agent_core STATIC
     timeline/account.c
     timeline/connection.c
     timeline/conversation.c
+    timeline/counts.c
     timeline/event.c
     timeline/inbound.c
     timeline/marks.c

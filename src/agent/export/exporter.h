@@ -1,7 +1,7 @@
 /* Somewhere for requests to go. Each kind embeds this as its first member. */
 #pragma once
 
-#include "agent/counts.h"
+#include "agent/timeline/counts.h"
 #include "agent/timeline/served.h"
 
 struct tl_exporter {

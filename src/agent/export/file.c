@@ -98,20 +98,25 @@ static void free_file(struct tl_exporter *exporter)
     free(file);
 }
 
-/* A run that was killed may have left half a line, which must not swallow the next one. */
-static int end_cut_line(int fd, const char *path)
+/* Returns -EEXIST for a file that is not JSON lines, which appending would only spoil.
+ * A run that was killed may have left half a line, which must not swallow the next one. */
+static int prepare_to_append(int fd, const char *path)
 {
     struct stat status;
-    char last = '\n';
+    char first;
+    char last;
 
     if (fstat(fd, &status) < 0 || !S_ISREG(status.st_mode) || status.st_size == 0)
         return 0;
 
     int reader TL_CLEANUP(tl_close_fd) = open(path, O_RDONLY | O_CLOEXEC);
 
-    if (reader < 0 || pread(reader, &last, 1, status.st_size - 1) != 1 || last == '\n')
+    if (reader < 0 || pread(reader, &first, 1, 0) != 1 ||
+        pread(reader, &last, 1, status.st_size - 1) != 1)
         return 0;
-    return write(fd, "\n", 1) == 1 ? 0 : -errno;
+    if (first != '{' && !tl_is_space(first))
+        return -EEXIST;
+    return last == '\n' || write(fd, "\n", 1) == 1 ? 0 : -errno;
 }
 
 int tl_file_exporter_open(const struct tl_file_options *options, struct tl_exporter **out)
@@ -127,14 +132,17 @@ int tl_file_exporter_open(const struct tl_file_options *options, struct tl_expor
 
     if (strcmp(options->path, "-") != 0) {
         file->fd = open(options->path, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0644);
-        file->err = file->fd < 0 ? -errno : end_cut_line(file->fd, options->path);
+        file->err = file->fd < 0 ? -errno : prepare_to_append(file->fd, options->path);
     }
     if (file->err) {
         int err = file->err;
 
         free_file(&file->exporter);
-        return tl_fail(err, "cannot write to %s: %s.\n  Give --output a file that you may write.",
-                       options->path, strerror(-err));
+        return tl_fail(err,
+                       "cannot write to %s: %s.\n  Give --output a new file, or one of spans, that "
+                       "you may write.",
+                       options->path,
+                       err == -EEXIST ? "it holds something other than spans" : strerror(-err));
     }
     *out = &file->exporter;
     return 0;

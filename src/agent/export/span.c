@@ -78,7 +78,7 @@ static void set_error(struct tl_span_maker *maker, const struct tl_served *reque
     };
     const char *type = maker->status;
 
-    if (!tl_served_failed(request))
+    if (!request->aborted && request->status < 500)
         return;
     if (request->aborted)
         type = endings[request->aborted];

@@ -1,4 +1,4 @@
-/* The live table: a row for each route, with where its time goes. */
+/* The live table: a row for each route and status, with where its time goes. */
 #include <errno.h>
 #include <inttypes.h>
 
@@ -13,13 +13,14 @@
 #define CLEAR_SCREEN "\033[H\033[J"
 
 #define FIGURE_COLUMNS 8
-#define COLUMNS_AFTER_ROUTE (2 * 7 + (1 + TL_GROUP_COUNT) * FIGURE_COLUMNS + 18)
-#define LEAST_ROUTE_COLUMNS 16
+#define ALL_FIGURE_COLUMNS (5 + 7 + (1 + TL_GROUP_COUNT) * FIGURE_COLUMNS)
+#define CAUSE_COLUMNS 18
+#define LEAST_ROUTE_COLUMNS 12
 
 struct row {
     char route[96];
+    uint16_t status;
     int64_t requests;
-    int64_t errors;
     double total_ns;
     double group_ns[TL_GROUP_COUNT];
     int64_t causes[TL_CAUSE_COUNT];
@@ -35,16 +36,17 @@ struct table {
     bool is_terminal;
 };
 
-static struct row *find_row(struct table *table, const struct tl_head *head)
+static struct row *find_row(struct table *table, const struct tl_served *request)
 {
+    const struct tl_head *head = request->head;
     struct tl_str method = tl_head_get(head, TL_FIELD_METHOD);
     struct tl_str path = tl_head_get(head, TL_FIELD_PATH);
-    struct row fresh = {0};
+    struct row fresh = {.status = request->status};
 
     snprintf(fresh.route, sizeof fresh.route, "%.*s %.*s", (int)method.len, method.data,
              (int)path.len, path.data);
     for (size_t i = 0; i < table->count; i++) {
-        if (strcmp(table->rows[i].route, fresh.route) == 0)
+        if (table->rows[i].status == fresh.status && strcmp(table->rows[i].route, fresh.route) == 0)
             return &table->rows[i];
     }
     if (table->count == MAX_ROWS)
@@ -55,20 +57,26 @@ static struct row *find_row(struct table *table, const struct tl_head *head)
 
 static void add(struct tl_exporter *exporter, const struct tl_served *request)
 {
-    struct row *row = find_row((struct table *)exporter, request->head);
+    struct row *row = find_row((struct table *)exporter, request);
     struct tl_totals totals = tl_budget_totals(&request->budget);
 
     row->requests++;
-    row->errors += tl_served_failed(request);
     row->total_ns += (double)totals.total_ns;
     row->causes[tl_budget_verdict(&request->budget).cause]++;
     for (enum tl_group group = 0; group < TL_GROUP_COUNT; group++)
         row->group_ns[group] += (double)totals.group_ns[group];
 }
 
+static bool has_room_for_cause(const struct tl_screen *screen)
+{
+    return screen->width >= LEAST_ROUTE_COLUMNS + ALL_FIGURE_COLUMNS + CAUSE_COLUMNS;
+}
+
 static size_t route_columns(const struct tl_screen *screen)
 {
-    return (size_t)tl_max((int64_t)screen->width - COLUMNS_AFTER_ROUTE, LEAST_ROUTE_COLUMNS);
+    int64_t taken = ALL_FIGURE_COLUMNS + (has_room_for_cause(screen) ? CAUSE_COLUMNS : 0);
+
+    return (size_t)tl_max((int64_t)screen->width - taken, LEAST_ROUTE_COLUMNS);
 }
 
 static void draw_heading(struct tl_screen *screen, const struct tl_counts *counts)
@@ -84,12 +92,13 @@ static void draw_heading(struct tl_screen *screen, const struct tl_counts *count
         tl_screen_printf(screen, TL_STYLE_ALERT, " %" PRIu64 " events lost.", counts->events_lost);
     tl_screen_end_line(screen);
 
-    tl_screen_printf(screen, TL_STYLE_BOLD, "%-*s %6s %6s%*s", (int)route_columns(screen), "route",
-                     "count", "errors", FIGURE_COLUMNS, "total");
+    tl_screen_printf(screen, TL_STYLE_BOLD, "%-*s %4s %6s%*s", (int)route_columns(screen), "route",
+                     "code", "count", FIGURE_COLUMNS, "total");
     for (enum tl_group group = 0; group < TL_GROUP_COUNT; group++)
         tl_screen_printf(screen, tl_palette[group].style, "%*s", FIGURE_COLUMNS,
                          short_names[group] ? short_names[group] : tl_group_names[group]);
-    tl_screen_printf(screen, TL_STYLE_BOLD, "  usual cause");
+    if (has_room_for_cause(screen))
+        tl_screen_printf(screen, TL_STYLE_BOLD, "  usual cause");
     tl_screen_end_line(screen);
 }
 
@@ -111,13 +120,17 @@ static void draw_row(struct tl_screen *screen, const struct row *row, const char
 
     tl_screen_fit(screen, TL_STYLE_PLAIN, tl_str_of(route), columns);
     tl_screen_move(screen, columns);
+    if (row->status)
+        tl_screen_printf(screen, row->status >= 500 ? TL_STYLE_ALERT : TL_STYLE_PLAIN, " %4u",
+                         row->status);
+    else
+        tl_screen_printf(screen, TL_STYLE_DIM, " %4s", "-");
     tl_screen_printf(screen, TL_STYLE_PLAIN, " %6" PRId64, row->requests);
-    tl_screen_printf(screen, row->errors ? TL_STYLE_ALERT : TL_STYLE_DIM, " %6" PRId64,
-                     row->errors);
     draw_mean(screen, TL_STYLE_BOLD, row->total_ns, row->requests);
     for (enum tl_group group = 0; group < TL_GROUP_COUNT; group++)
         draw_mean(screen, tl_palette[group].style, row->group_ns[group], row->requests);
-    tl_screen_printf(screen, TL_STYLE_PLAIN, "  %s", tl_cause_names[usual]);
+    if (has_room_for_cause(screen))
+        tl_screen_printf(screen, TL_STYLE_PLAIN, "  %s", tl_cause_names[usual]);
     tl_screen_end_line(screen);
 }
 

@@ -4,7 +4,6 @@
 #include "agent/protocol/http1_states.h"
 
 #define MAX_METHOD_LEN 20
-#define STATUS_LEN (sizeof "HTTP/1.1 200" - 1)
 
 enum {
     CONTENT_LENGTH = TL_FIELD_COUNT,
@@ -165,19 +164,19 @@ static enum tl_http1_step read_version(struct tl_http1 *parser, struct tl_http1_
 
 static enum tl_http1_step read_status_line(struct tl_http1 *parser, struct tl_http1_input *input)
 {
-    struct tl_str rest;
-    int64_t status;
+    /* Checked byte by byte, so that nothing is kept of what is no status line. */
+    static const char lowest[] = "HTTP/1.0 100";
+    static const char highest[] = "HTTP/1.1 999";
+    const size_t status_at = strlen("HTTP/1.x ");
+    size_t at = parser->word_len++;
+    char c = http1_keep_byte(input);
 
-    parser->word[parser->word_len++] = http1_keep_byte(input);
-    if (parser->word[parser->word_len - 1] == '\0')
+    if (c < lowest[at] || c > highest[at])
         return TL_HTTP1_MALFORMED;
-    if (parser->word_len < STATUS_LEN)
+    if (at >= status_at)
+        parser->status = (uint16_t)(parser->status * 10 + (c - '0'));
+    if (parser->word_len < strlen(lowest))
         return TL_HTTP1_MORE;
-
-    rest = word(parser);
-    if (!is_http1(tl_str_split(&rest, ' ')) || !tl_str_to_int(rest, &status) || status < 100)
-        return TL_HTTP1_MALFORMED;
-    parser->status = (uint16_t)status;
     parser->header = UNWANTED; /* the reason phrase */
     return go_to(parser, IN_VALUE);
 }

@@ -5,8 +5,8 @@
  * on a connection that has never pipelined. */
 #pragma once
 
-#include "agent/counts.h"
 #include "agent/protocol/http1.h"
+#include "agent/timeline/counts.h"
 #include "agent/timeline/inbound.h"
 #include "agent/timeline/outbound.h"
 

@@ -39,11 +39,6 @@ struct tl_served {
     struct tl_budget budget;
 };
 
-static inline bool tl_served_failed(const struct tl_served *request)
-{
-    return request->aborted || request->status >= 500;
-}
-
 struct tl_timeline_sink {
     void (*on_request)(void *context, const struct tl_served *request);
 

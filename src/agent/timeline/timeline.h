@@ -4,7 +4,7 @@
  * Its memory is bounded, and whatever it leaves out is counted. */
 #pragma once
 
-#include "agent/counts.h"
+#include "agent/timeline/counts.h"
 #include "agent/timeline/event.h"
 #include "agent/timeline/served.h"
 

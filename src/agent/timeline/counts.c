@@ -1,4 +1,4 @@
-#include "agent/counts.h"
+#include "agent/timeline/counts.h"
 
 #include <inttypes.h>
 

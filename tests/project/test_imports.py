@@ -1,0 +1,28 @@
+"""The check on the direction of imports."""
+
+import subprocess
+import sys
+
+import pytest
+
+
+@pytest.mark.parametrize(
+    ("source", "line", "allowed"),
+    [
+        ("render/a.c", '#include "base/buf.h"', True),
+        ("base/a.c", "#include <stdio.h>", True),
+        ("base/a.c", '#include "otlp/span.h"', False),
+        ("base/a.h", "# include <otlp/span.h>", False),
+        ("base/a.c", '#include "../otlp/span.h"', False),
+        ("agent/a.c", '#include "formats/source.h"', False),
+        ("agent/timeline/a.c", '#include "agent/attach/probes.h"', False),
+        ("misc/a.c", "", False),
+    ],
+)
+def test_only_includes_that_run_downwards_pass(pytestconfig, tmp_path, source, line, allowed):
+    for name, text in {"otlp/span.h": "", source: line}.items():
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).write_text(text)
+    script = pytestconfig.rootpath / "scripts/check_imports.py"
+    result = subprocess.run([sys.executable, script, tmp_path], capture_output=True, text=True)
+    assert (result.returncode == 0, source in result.stderr) == (allowed, not allowed)
