@@ -78,8 +78,8 @@ def test_with_no_output_a_table_shows_the_traffic_while_it_runs(lab, nginx):
     )
 
     row = wait_for("the route's row", lambda: re.search("PUT /v1/cart.*\n", agent.process.stdout))
-    _method, _path, count, errors, total_ms, *_groups, cause = row[0].split()
-    assert (count, errors, cause) == ("1", "1", "application")
+    _method, _path, status, count, total_ms, *_groups, cause = row[0].split()
+    assert (status, count, cause) == ("503", "1", "application")
     assert float(total_ms) >= float(response.headers["worked-ms"])
 
 
