@@ -48,7 +48,9 @@ function(tl_add_bpf_skeleton name)
     add_custom_command(
         OUTPUT ${header}
         COMMAND ${TL_BPFTOOL} gen object ${folder}/${name}.o ${objects}
-        COMMAND ${TL_BPFTOOL} gen skeleton ${folder}/${name}.o name ${name} > ${header}
+        COMMAND echo "// NOLINTBEGIN" > ${header}
+        COMMAND ${TL_BPFTOOL} gen skeleton ${folder}/${name}.o name ${name} >> ${header}
+        COMMAND echo "// NOLINTEND" >> ${header}
         DEPENDS ${objects}
         VERBATIM)
 

@@ -102,7 +102,7 @@ static int set_ring_size(size_t *bytes, const char *text)
 {
     static const char units[] = "KMGkmg";
     struct tl_str digits = tl_str_of(text);
-    const char *unit = strchr(units, text[digits.len - 1]);
+    const char *unit = digits.len ? strchr(units, text[digits.len - 1]) : NULL;
     int shift = unit ? 10 * (1 + (int)(unit - units) % 3) : 0;
     int64_t size = 0;
 
@@ -117,7 +117,7 @@ static int set_ring_size(size_t *bytes, const char *text)
 
 static int apply(struct tl_options *options, const struct option *flag, const char *value)
 {
-    if (flag->has_arg && (!value || !value[0] || strncmp(value, "--", 2) == 0))
+    if (flag->has_arg && (!value[0] || strncmp(value, "--", 2) == 0))
         return usage_error("--%s needs a value.", flag->name);
 
     switch (flag->val) {
@@ -185,7 +185,7 @@ int tl_options_parse(struct tl_options *options, int argc, char **argv)
         if (!flag->name)
             return usage_error("cannot use the option '%s'.", argv[optind - 1]);
 
-        int result = apply(options, flag, code == ':' ? NULL : optarg);
+        int result = apply(options, flag, code == ':' || !optarg ? "" : optarg);
 
         if (result)
             return result;

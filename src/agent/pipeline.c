@@ -94,7 +94,7 @@ int tl_replay(const char *path, const struct tl_outputs *outputs)
 
     if (result == 0)
         result = tl_pipeline_open(&pipeline, outputs, &run);
-    if (result < 0)
+    if (result)
         return result;
 
     while ((result = tl_recording_next(&recording, &buffer)) > 0)
