@@ -8,11 +8,11 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 from bench.tracers import Bare, Textbook, Throughline, Tracer
-from lab.clock import now_ms, sleep_ms, wait_for
+from lab.clock import now_ms, sleep_ms
 from lab.messages import Request
 from lab.network import DIRECT
 from lab.nginx import Nginx, Settings
-from lab.process import Process, state
+from lab.process import Process
 from lab.scheduling import CLIENT_CORE, SERVER_CORE
 from lab.testbed import Testbed
 
@@ -67,7 +67,7 @@ def _run(lab: Testbed, design: str, seconds: int) -> Run:
         after = _read_meters(nginx, parties)
 
         wrk.stop(signal.SIGINT)
-        wait_for("nginx to fall idle", lambda: state(worker) == "S")
+        nginx.wait_until_idle()
         tracer.stop(nginx.requests_served())
 
     requests, elapsed_ms, *cpu_us = (end - start for start, end in zip(before, after, strict=True))

@@ -10,6 +10,7 @@ from lab import paths
 from lab.clock import poll, wait_for
 from lab.errors import LabError
 from lab.namespace import Namespace
+from lab.nginx import Nginx
 from lab.process import Command, Process, family, is_alive
 from lab.spans import SERVER, Budget, Span, read_budgets, read_spans
 
@@ -43,12 +44,20 @@ class Capture:
 
 
 class Agent:
-    """With `to_file`, `--output` is added to the arguments."""
+    """With `to_file`, `--output` is added to the arguments. It lets `servers` finish their work
+    before it stops, and that list may still grow.
+    """
 
     def __init__(
-        self, namespace: Namespace, folder: Path, arguments: Command, to_file: bool
+        self,
+        namespace: Namespace,
+        folder: Path,
+        arguments: Command,
+        to_file: bool,
+        servers: list[Nginx],
     ) -> None:
         self.output = folder / "spans.jsonl"
+        self._servers = servers
         self._counted_bytes = 0
         self._counted_spans = 0
         self._done = False
@@ -78,6 +87,8 @@ class Agent:
         """
         if after_spans:
             self.wait_for_spans(after_spans)
+        for server in self._servers:
+            server.wait_until_idle()
         self._done = True
         self.process.stop(number)
         return Capture(self.output, _parse_counts(self.process.stderr))

@@ -127,6 +127,10 @@ class Nginx:
         wait_for("new workers", lambda: old.isdisjoint(children(self.pid)))
         wait_for("nginx's workers", self._find_idle_workers)
 
+    def wait_until_idle(self) -> None:
+        """A client can have its response while the worker is still inside the write."""
+        wait_for("nginx to fall idle", lambda: all(state(pid) != "R" for pid in self.workers))
+
     def pause(self) -> None:
         """Stops the workers. The kernel goes on completing handshakes and taking in bytes."""
         for pid in self.workers:
@@ -160,6 +164,7 @@ class Nginx:
         if self._process and not self._process.ended:
             self._process.signal_all(signal.SIGCONT)
             self._process.stop()
+        self.workers = []
 
     def _find_idle_workers(self) -> bool:
         self.workers = children(self.pid)

@@ -40,6 +40,7 @@ class Testbed:
             raise LabError(f"the lab cannot start: {reason}")
         _prepare_this_process()
         self._cleanup = ExitStack()
+        self._servers: list[Nginx] = []
 
         folder = self.folder("lab")
         self.network = self._cleanup.enter_context(closing(Network(folder)))
@@ -79,11 +80,13 @@ class Testbed:
         nginx = Nginx(
             self.network.server, folder, self.certificate, self.openssl, settings or Settings()
         )
+        self._servers.append(nginx)
+        self._cleanup.callback(self._servers.remove, nginx)
         return self._cleanup.enter_context(closing(nginx))
 
     def agent(self, *arguments: str | int | Path, to_file: bool = True) -> Agent:
         """A ready agent. Aim it only at an nginx of this lab: it probes its target's libssl."""
-        agent = Agent(self.network.server, self.folder("agent"), arguments, to_file)
+        agent = Agent(self.network.server, self.folder("agent"), arguments, to_file, self._servers)
         self._cleanup.callback(agent.close)
         agent.process.wait_to_say("ready")
         return agent
