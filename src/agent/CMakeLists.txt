@@ -32,6 +32,7 @@ add_library(tl_agent_attach STATIC
     attach/elf_file.c
     attach/interfaces.c
     attach/libraries.c
+    attach/netlink.c
     attach/networks.c
     attach/probes.c
     attach/procfs.c

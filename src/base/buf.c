@@ -37,10 +37,16 @@ void tl_buf_add_int(struct tl_buf *buf, int64_t value)
     char *start = end;
     uint64_t rest = value < 0 ? -(uint64_t)value : (uint64_t)value;
 
-    do {
-        *--start = (char)('0' + rest % 10);
-        rest /= 10;
-    } while (rest > 0);
+    /* Two digits for each 64-bit division, which is the slow step. */
+    for (; rest >= 100; rest /= 100) {
+        unsigned pair = (unsigned)(rest % 100);
+
+        *--start = (char)('0' + pair % 10);
+        *--start = (char)('0' + pair / 10);
+    }
+    *--start = (char)('0' + rest % 10);
+    if (rest >= 10)
+        *--start = (char)('0' + rest / 10);
     if (value < 0)
         *--start = '-';
     tl_buf_add(buf, start, (size_t)(end - start));

@@ -4,10 +4,31 @@
 
 #include "base/utf8.h"
 
+/* Tests eight bytes at once. The result is 0 only if all are plain. */
+static uint64_t find_special_bytes(uint64_t word)
+{
+    const uint64_t ones = UINT64_MAX / 0xff;
+    uint64_t controls = word - ones * 0x20;
+    uint64_t quotes = (word ^ ones * '"') - ones;
+    uint64_t backslashes = (word ^ ones * '\\') - ones;
+
+    return (word | (word + ones) | controls | quotes | backslashes) & ones * 0x80;
+}
+
 static size_t count_plain_bytes(struct tl_str text)
 {
     size_t count = 0;
+    uint64_t word;
 
+    /* The last word overlaps the one before it, so that there is no tail to go through. */
+    while (text.len >= sizeof word && count < text.len) {
+        size_t at = tl_min_size(count, text.len - sizeof word);
+
+        memcpy(&word, text.data + at, sizeof word);
+        if (find_special_bytes(word))
+            break;
+        count = at + sizeof word;
+    }
     for (; count < text.len; count++) {
         uint8_t c = (uint8_t)text.data[count];
 

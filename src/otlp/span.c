@@ -1,7 +1,5 @@
 #include "otlp/span.h"
 
-#include <assert.h>
-
 bool tl_trace_id_is_set(const struct tl_trace_id *id)
 {
     return memcmp(id, &(struct tl_trace_id){0}, sizeof *id) != 0;
@@ -10,24 +8,6 @@ bool tl_trace_id_is_set(const struct tl_trace_id *id)
 bool tl_span_id_is_set(const struct tl_span_id *id)
 {
     return memcmp(id, &(struct tl_span_id){0}, sizeof *id) != 0;
-}
-
-static void add(struct tl_attributes *list, struct tl_attribute attribute)
-{
-    assert(list->count < list->capacity);
-    if (list->count < list->capacity)
-        list->items[list->count++] = attribute;
-}
-
-void tl_attributes_add_string(struct tl_attributes *list, const char *key, struct tl_str value)
-{
-    if (value.len > 0)
-        add(list, (struct tl_attribute){tl_str_of(key), TL_VALUE_STRING, .string = value});
-}
-
-void tl_attributes_add_int(struct tl_attributes *list, const char *key, int64_t value)
-{
-    add(list, (struct tl_attribute){tl_str_of(key), TL_VALUE_INT, .integer = value});
 }
 
 static const struct tl_attribute *find(const struct tl_attributes *list, struct tl_str key,

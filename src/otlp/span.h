@@ -1,6 +1,7 @@
 /* The span model. A span borrows its strings, its attributes and its origin. */
 #pragma once
 
+#include <assert.h>
 #include <stdint.h>
 
 #include "base/str.h"
@@ -82,9 +83,31 @@ struct tl_otlp_span {
 bool tl_trace_id_is_set(const struct tl_trace_id *id);
 bool tl_span_id_is_set(const struct tl_span_id *id);
 
-/* The list must have room. An empty string is left out. */
-void tl_attributes_add_string(struct tl_attributes *list, const char *key, struct tl_str value);
-void tl_attributes_add_int(struct tl_attributes *list, const char *key, int64_t value);
+/* The list must have room. These are inline so that a literal key's length costs nothing. */
+static inline struct tl_attribute *tl_attributes_add(struct tl_attributes *list, const char *key,
+                                                     enum tl_value_type type)
+{
+    assert(list->count < list->capacity);
+
+    struct tl_attribute *added = &list->items[list->count++];
+
+    added->key = tl_str_of(key);
+    added->type = type;
+    return added;
+}
+
+/* An empty string is left out. */
+static inline void tl_attributes_add_string(struct tl_attributes *list, const char *key,
+                                            struct tl_str value)
+{
+    if (value.len > 0)
+        tl_attributes_add(list, key, TL_VALUE_STRING)->string = value;
+}
+
+static inline void tl_attributes_add_int(struct tl_attributes *list, const char *key, int64_t value)
+{
+    tl_attributes_add(list, key, TL_VALUE_INT)->integer = value;
+}
 
 /* A missing attribute, or one of another type, reads as empty or as the fallback. */
 struct tl_str tl_attributes_string(const struct tl_attributes *list, const char *key);

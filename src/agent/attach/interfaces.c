@@ -1,14 +1,9 @@
 #include "agent/attach/interfaces.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <linux/rtnetlink.h>
-#include <sched.h>
-#include <stdalign.h>
-#include <sys/socket.h>
-#include <sys/stat.h>
 
-#include "agent/attach/procfs.h"
+#include "agent/attach/netlink.h"
 #include "base/array.h"
 #include "base/macros.h"
 
@@ -63,43 +58,32 @@ static bool has_master(const struct nlmsghdr *message)
     return false;
 }
 
-/* Returns 0 if it saw the whole list, and sets *err to the first failure to attach. */
-static int attach_to_all(struct tl_interfaces *interfaces, const struct tl_probes *probes, int *err)
+struct update {
+    struct tl_interfaces *interfaces;
+    const struct tl_probes *probes;
+    int err; /* the first failure to attach */
+};
+
+static void on_link(void *context, const struct nlmsghdr *message)
 {
-    struct {
-        struct nlmsghdr header;
-        struct ifinfomsg link;
-    } request = {
-        .header = {sizeof request, RTM_GETLINK, .nlmsg_flags = NLM_F_REQUEST | NLM_F_DUMP}};
-    int fd TL_CLEANUP(tl_close_fd) = socket(AF_NETLINK, SOCK_RAW | SOCK_CLOEXEC, NETLINK_ROUTE);
-    alignas(struct nlmsghdr) char reply[32768];
+    const struct ifinfomsg *link = NLMSG_DATA(message);
+    struct update *update = context;
+    int err = has_master(message)
+                  ? 0
+                  : ensure_attached(update->interfaces, update->probes, link->ifi_index);
 
-    if (fd < 0 || send(fd, &request, sizeof request, 0) < 0)
-        return -errno;
-    for (ssize_t len; (len = recv(fd, reply, sizeof reply, 0)) > 0;) {
-        for (struct nlmsghdr *at = (void *)reply; NLMSG_OK(at, len); at = NLMSG_NEXT(at, len)) {
-            if (at->nlmsg_type != RTM_NEWLINK)
-                return at->nlmsg_type == NLMSG_DONE ? 0 : -EIO;
-            if (has_master(at))
-                continue;
-
-            const struct ifinfomsg *link = NLMSG_DATA(at);
-            int result = ensure_attached(interfaces, probes, link->ifi_index);
-
-            *err = *err ? *err : result;
-        }
-    }
-    return -EIO;
+    update->err = update->err ? update->err : err;
 }
 
-static int update_here(struct tl_interfaces *interfaces, const struct tl_probes *probes)
+int tl_interfaces_update(struct tl_interfaces *interfaces, const struct tl_probes *probes)
 {
-    int attach_err = 0;
+    struct update update = {interfaces, probes, 0};
+    struct ifinfomsg all = {0};
 
     for (size_t i = 0; i < interfaces->count; i++)
         interfaces->items[i].present = false;
 
-    int err = attach_to_all(interfaces, probes, &attach_err);
+    int err = tl_netlink_dump(NETLINK_ROUTE, RTM_GETLINK, &all, sizeof all, on_link, &update);
 
     for (size_t i = interfaces->count; !err && i > 0; i--) {
         if (!interfaces->items[i - 1].present) {
@@ -107,29 +91,5 @@ static int update_here(struct tl_interfaces *interfaces, const struct tl_probes 
             tl_array_remove(interfaces, i - 1, 1);
         }
     }
-    return err ? err : attach_err;
-}
-
-int tl_interfaces_update(struct tl_interfaces *interfaces, const struct tl_probes *probes,
-                         uint32_t pid, uint32_t netns)
-{
-    int home TL_CLEANUP(tl_close_fd) = open("/proc/self/ns/net", O_RDONLY | O_CLOEXEC);
-    int there TL_CLEANUP(tl_close_fd) =
-        open(tl_proc_path(pid, "ns/net").text, O_RDONLY | O_CLOEXEC);
-    struct stat status;
-
-    /* The process may have gone, or moved, since it was seen. */
-    if (there < 0 || fstat(there, &status) < 0 || status.st_ino != netns)
-        return 0;
-    if (netns == tl_proc_namespace((uint32_t)getpid(), "net"))
-        return update_here(interfaces, probes);
-    if (home < 0 || setns(there, CLONE_NEWNET) < 0)
-        return -errno;
-
-    int err = update_here(interfaces, probes);
-
-    /* Carrying on in the wrong namespace would change what a bare --port means. */
-    if (setns(home, CLONE_NEWNET) < 0)
-        abort();
-    return err;
+    return err ? err : update.err;
 }

@@ -13,11 +13,9 @@ struct tl_interfaces {
     size_t capacity;
 };
 
-/* Enters the process's namespace for a moment, attaches to its new interfaces and forgets
- * those that have gone. It keeps no hold on the namespace. Returns the first failure;
- * an interface that failed is not tried again. */
-int tl_interfaces_update(struct tl_interfaces *interfaces, const struct tl_probes *probes,
-                         uint32_t pid, uint32_t netns);
+/* Attaches to the new interfaces of the calling thread's namespace, and forgets those that have
+ * gone. Returns the first failure; an interface that failed is not tried again. */
+int tl_interfaces_update(struct tl_interfaces *interfaces, const struct tl_probes *probes);
 
 /* Detaches from all. */
 void tl_interfaces_free(struct tl_interfaces *interfaces);

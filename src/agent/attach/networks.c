@@ -1,7 +1,9 @@
 #include "agent/attach/networks.h"
 
+#include <errno.h>
 #include <string.h>
 
+#include "agent/attach/netlink.h"
 #include "agent/attach/procfs.h"
 #include "base/array.h"
 #include "base/log.h"
@@ -37,6 +39,17 @@ static void add_listener(void *context, uint16_t port, uint64_t inode)
     }
 }
 
+/* /proc has the same list, but to find its end the kernel walks the table of all connections. */
+static void list_listeners(struct listing *listing)
+{
+    const struct tl_network *network = listing->network;
+    struct tl_visit visit TL_CLEANUP(tl_netns_leave) =
+        tl_netns_enter(network->resident, network->netns);
+
+    if (visit.err || tl_netlink_each_listener(add_listener, listing) < 0)
+        tl_proc_each_listener(network->resident, add_listener, listing);
+}
+
 struct tl_network *tl_networks_visit(struct tl_networks *networks, uint32_t netns, uint32_t pid)
 {
     struct tl_network *network = tl_map_get(&networks->by_netns, netns);
@@ -52,7 +65,7 @@ struct tl_network *tl_networks_visit(struct tl_networks *networks, uint32_t netn
     if (!network->resident) {
         network->resident = pid;
         network->fingerprint = network->listening.count = 0;
-        tl_proc_each_listener(pid, add_listener, &(struct listing){networks->targets, network});
+        list_listeners(&(struct listing){networks->targets, network});
     }
     return network;
 }
@@ -92,9 +105,13 @@ static void age_ports(struct tl_network *network, struct tl_probes *probes)
 
 static void attach(struct tl_network *network, struct round *round)
 {
-    int err = tl_interfaces_update(&network->interfaces, round->networks->probes, network->resident,
-                                   network->netns);
+    struct tl_visit visit TL_CLEANUP(tl_netns_leave) =
+        tl_netns_enter(network->resident, network->netns);
+    int err =
+        visit.err ? visit.err : tl_interfaces_update(&network->interfaces, round->networks->probes);
 
+    if (err == -ESRCH)
+        return;
     if (err && !network->complained)
         round->err = tl_fail(err,
                              "cannot attach to the network interfaces of pid %u: %s.\n"

@@ -152,7 +152,10 @@ int tl_probes_set_listener(struct tl_probes *probes, struct tl_listener listener
 
 int tl_probes_set_process(struct tl_probes *probes, uint32_t pid, bool is_target)
 {
-    return set_member(probes->skeleton->maps.processes, &pid, is_target);
+    int err = set_member(probes->skeleton->maps.processes, &pid, is_target);
+
+    probes->skeleton->bss->processes_removed += !is_target;
+    return err;
 }
 
 bool tl_probes_has_process(const struct tl_probes *probes, uint32_t pid)

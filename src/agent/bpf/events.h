@@ -98,7 +98,7 @@ enum tl_tls_flag {
 /* A call into the TLS library, as it returns. */
 struct tl_tls_event {
     struct tl_socket_event socket;
-    __s64 entered_ns;
+    __s64 entered_ns;  /* 0 for a read */
     __u64 read_offset; /* plaintext that came before, in each direction: a gap always shows */
     __u64 write_offset;
     __u32 len;      /* the true length of this plaintext */

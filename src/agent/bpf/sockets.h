@@ -30,6 +30,7 @@ struct tls_call {
     const __u64 *done; /* where it stores its count of bytes, or NULL if it returns the count */
     __s64 entered_ns;
     enum tl_event_type type; /* 0 between calls */
+    __u32 removals_seen;
 };
 
 struct {
@@ -62,6 +63,25 @@ static __always_inline struct tls_call *current_call(void)
 {
     __u32 thread = bpf_get_current_pid_tgid();
 
+    return bpf_map_lookup_elem(&calls, &thread);
+}
+
+/* The current thread's call, or NULL if it is not a target's. Asking the filter is dear inside
+ * a pid namespace, so its answer is kept until a process is taken out. */
+static __always_inline struct tls_call *target_call(void)
+{
+    __u32 thread = bpf_get_current_pid_tgid();
+    struct tls_call *call = bpf_map_lookup_elem(&calls, &thread);
+    struct tls_call fresh = {.removals_seen = processes_removed};
+
+    if (call && call->removals_seen == fresh.removals_seen)
+        return call;
+    if (is_target_process(current_task()))
+        bpf_map_update_elem(&calls, &thread, &fresh, BPF_ANY);
+    else if (call)
+        bpf_map_delete_elem(&calls, &thread);
+    else
+        return NULL;
     return bpf_map_lookup_elem(&calls, &thread);
 }
 

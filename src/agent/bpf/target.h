@@ -27,6 +27,9 @@ struct {
     __type(value, __u8);
 } processes __weak SEC(".maps");
 
+/* How often user space has taken a process out. */
+volatile __u32 processes_removed __weak;
+
 static __always_inline bool is_target_port(__u32 netns, __be16 port)
 {
     struct tl_listener key = {netns, bpf_ntohs(port)};

@@ -16,25 +16,17 @@ struct {
 static __always_inline int enter(enum tl_event_type type, __u64 ssl, const char *buffer,
                                  __u64 buffer_len, const __u64 *done)
 {
-    if (!is_target_process(current_task()))
+    struct tls_call *call = target_call();
+
+    if (!call)
         return 0;
-
-    __u64 ids = bpf_get_current_pid_tgid();
-    __u32 thread = ids;
-    struct tls_call *slot = current_call();
-    struct tls_call call;
-
-    __builtin_memset(&call, 0, sizeof call);
-    call.session = (struct session){ssl, ids >> 32};
-    call.buffer = buffer;
-    call.buffer_len = buffer_len;
-    call.done = done;
-    call.entered_ns = (__s64)bpf_ktime_get_ns();
-    call.type = type;
-    if (slot)
-        *slot = call;
-    else
-        bpf_map_update_elem(&calls, &thread, &call, BPF_ANY);
+    call->session = (struct session){ssl, bpf_get_current_pid_tgid() >> 32};
+    call->sk = NULL;
+    call->buffer = buffer;
+    call->buffer_len = buffer_len;
+    call->done = done;
+    call->entered_ns = type == TL_EVENT_TLS_READ ? 0 : (__s64)bpf_ktime_get_ns();
+    call->type = type;
     return 0;
 }
 

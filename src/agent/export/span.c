@@ -1,7 +1,5 @@
 #include "agent/export/span.h"
 
-#include <arpa/inet.h>
-
 #include "otlp/traceparent.h"
 
 void tl_span_maker_free(struct tl_span_maker *maker)
@@ -88,19 +86,6 @@ static void set_error(struct tl_span_maker *maker, const struct tl_served *reque
     tl_attributes_add_string(&maker->span.attributes, "error.type", tl_str_of(type));
 }
 
-static struct tl_str client_network(struct tl_span_maker *maker, const struct tl_peers *peers)
-{
-    bool is_ipv4 = peers->ip_version == 4;
-    uint8_t address[16] = {0};
-
-    memcpy(address, peers->client_network, is_ipv4 ? 3 : 6);
-    if (!inet_ntop(is_ipv4 ? AF_INET : AF_INET6, address, maker->network,
-                   sizeof maker->network - strlen("/48")))
-        return TL_STR("");
-    memcpy(strchr(maker->network, '\0'), is_ipv4 ? "/24" : "/48", sizeof "/48");
-    return tl_str_of(maker->network);
-}
-
 static void add_connection(struct tl_span_maker *maker, const struct tl_served *request)
 {
     struct tl_attributes *list = &maker->span.attributes;
@@ -110,7 +95,7 @@ static void add_connection(struct tl_span_maker *maker, const struct tl_served *
     tl_attributes_add_int(list, "client.port", peers->client_port);
     tl_attributes_add_string(list, "network.type",
                              peers->ip_version == 4 ? TL_STR("ipv4") : TL_STR("ipv6"));
-    tl_attributes_add_string(list, "throughline.client.network", client_network(maker, peers));
+    tl_attributes_add_string(list, "throughline.client.network", tl_str_of(peers->client_network));
     tl_attributes_add_int(list, "process.pid", peers->pid);
     if (request->last_ack_ns)
         tl_attributes_add_int(list, "throughline.tcp.last_ack_ns", request->last_ack_ns);

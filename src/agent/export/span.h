@@ -11,7 +11,6 @@ struct tl_span_maker {
     struct tl_otlp_span span;
     struct tl_attribute attributes[TL_BUDGET_ATTRIBUTES + 16];
     struct tl_buf budget_text;
-    char network[sizeof "ffff:ffff:ffff::/48"];
     char status[sizeof "65535"];
 };
 

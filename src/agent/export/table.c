@@ -86,7 +86,8 @@ static void draw_heading(struct tl_screen *screen, const struct tl_counts *count
         [TL_GROUP_UNEXPLAINED] = "unexpl.",
     };
 
-    tl_screen_printf(screen, TL_STYLE_BOLD, "%" PRIu64 " requests so far.", counts->spans);
+    tl_screen_printf(screen, TL_STYLE_BOLD, "%" PRIu64 " request%s so far.", counts->spans,
+                     counts->spans == 1 ? "" : "s");
     tl_screen_printf(screen, TL_STYLE_DIM, " Below: the latest second with any, in mean ms.");
     if (counts->events_lost)
         tl_screen_printf(screen, TL_STYLE_ALERT, " %" PRIu64 " events lost.", counts->events_lost);

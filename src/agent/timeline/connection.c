@@ -1,5 +1,7 @@
 #include "agent/timeline/connection.h"
 
+#include <arpa/inet.h>
+
 #include "agent/timeline/account.h"
 #include "base/clock.h"
 
@@ -84,11 +86,23 @@ static void on_established(struct tl_connection *connection,
     tl_conversation_trust(&connection->conversation);
 }
 
+static void name_network(struct tl_peers *peers, const struct tl_described_event *event)
+{
+    bool is_ipv4 = event->ip_version == 4;
+    uint8_t address[16] = {0};
+    char *text = peers->client_network;
+
+    memcpy(address, event->client_network, is_ipv4 ? 3 : 6);
+    if (inet_ntop(is_ipv4 ? AF_INET : AF_INET6, address, text,
+                  sizeof peers->client_network - strlen("/48")))
+        memcpy(strchr(text, '\0'), is_ipv4 ? "/24" : "/48", sizeof "/48");
+}
+
 static void on_described(struct tl_connection *connection, const struct tl_described_event *event)
 {
     struct tl_peers *peers = &connection->peers;
 
-    memcpy(peers->client_network, event->client_network, sizeof peers->client_network);
+    name_network(peers, event);
     memcpy(peers->process_name, event->process_name, sizeof peers->process_name);
     peers->pid = event->pid;
     peers->server_port = event->server_port;

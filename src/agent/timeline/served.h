@@ -16,7 +16,7 @@ enum tl_ending {
 };
 
 struct tl_peers {
-    uint8_t client_network[8];
+    char client_network[sizeof "ffff:ffff:ffff::/48"];
     char process_name[16]; /* not always NUL-terminated */
     uint32_t pid;
     uint16_t server_port;
