@@ -15,7 +15,9 @@ static uint64_t find_special_bytes(uint64_t word)
     return (word | (word + ones) | controls | quotes | backslashes) & ones * 0x80;
 }
 
-static size_t count_plain_bytes(struct tl_str text)
+/* Copies the bytes that need no escape from the start of the text, and returns their number.
+ * It may write more than that, but no more than the text's length. */
+static size_t copy_plain_bytes(char *to, struct tl_str text)
 {
     size_t count = 0;
     uint64_t word;
@@ -27,6 +29,7 @@ static size_t count_plain_bytes(struct tl_str text)
         memcpy(&word, text.data + at, sizeof word);
         if (find_special_bytes(word))
             break;
+        memcpy(to + at, &word, sizeof word);
         count = at + sizeof word;
     }
     for (; count < text.len; count++) {
@@ -34,6 +37,7 @@ static size_t count_plain_bytes(struct tl_str text)
 
         if (c < 0x20 || c >= 0x7f || c == '"' || c == '\\')
             break;
+        to[count] = (char)c;
     }
     return count;
 }
@@ -56,8 +60,8 @@ static void add_special_character(struct tl_buf *out, struct tl_str *text)
 void tl_json_string(struct tl_buf *out, struct tl_str text)
 {
     tl_buf_add_char(out, '"');
-    while (text.len > 0) {
-        tl_buf_add_str(out, tl_str_take(&text, count_plain_bytes(text)));
+    while (text.len > 0 && tl_buf_reserve(out, text.len)) {
+        out->len += tl_str_take(&text, copy_plain_bytes(out->data + out->len, text)).len;
         if (text.len > 0)
             add_special_character(out, &text);
     }

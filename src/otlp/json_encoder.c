@@ -22,19 +22,20 @@ static void add_value(struct tl_buf *out, const struct tl_attribute *attribute)
 {
     switch (attribute->type) {
     case TL_VALUE_STRING:
-        tl_buf_add_text(out, "\"stringValue\":");
+        tl_buf_add_text(out, ",\"value\":{\"stringValue\":");
         tl_json_string(out, attribute->string);
         break;
     case TL_VALUE_INT:
-        tl_buf_add_text(out, "\"intValue\":");
+        tl_buf_add_text(out, ",\"value\":{\"intValue\":");
         add_int64(out, attribute->integer);
         break;
     case TL_VALUE_DOUBLE:
-        tl_buf_add_text(out, "\"doubleValue\":");
+        tl_buf_add_text(out, ",\"value\":{\"doubleValue\":");
         tl_json_double(out, attribute->real);
         break;
     case TL_VALUE_BOOL:
-        tl_buf_add_text(out, attribute->boolean ? "\"boolValue\":true" : "\"boolValue\":false");
+        tl_buf_add_text(out, ",\"value\":{\"boolValue\":");
+        tl_buf_add_text(out, attribute->boolean ? "true" : "false");
         break;
     }
 }
@@ -43,14 +44,14 @@ static void add_attributes(struct tl_buf *out, const struct tl_attributes *list)
 {
     tl_buf_add_text(out, "\"attributes\":[");
     for (size_t i = 0; i < list->count; i++) {
-        tl_json_separate(out);
-        tl_buf_add_text(out, "{\"key\":");
+        if (i > 0)
+            tl_buf_add_text(out, "}},{\"key\":");
+        else
+            tl_buf_add_text(out, "{\"key\":");
         tl_json_string(out, list->items[i].key);
-        tl_buf_add_text(out, ",\"value\":{");
         add_value(out, &list->items[i]);
-        tl_buf_add_text(out, "}}");
     }
-    tl_buf_add_char(out, ']');
+    tl_buf_add_text(out, list->count > 0 ? "}}]" : "]");
 }
 
 void tl_otlp_json_begin_line(struct tl_buf *out, const struct tl_origin *origin)

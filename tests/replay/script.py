@@ -114,8 +114,7 @@ class Script:
 
     def read(self, ms, data, **more):
         """The server reads plaintext that has already arrived."""
-        if self.taken != self.arrived:
-            self.receive(ms)
+        self.taken = self.arrived
         flags = SUCCEEDED | (0 if self.mid_request else AFTER_WRITE)
         event = self.tls(ms, r.TLS_READ, data, flags, **more)
         self.read_offset += len(data)

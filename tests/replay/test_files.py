@@ -137,7 +137,8 @@ def test_spans_are_never_appended_to_the_recording_being_replayed(tmp_path):
 
 
 def test_the_table_has_a_row_for_each_route_and_no_control_codes():
-    result = run_agent("--replay", "-", stdin=encode(one_request(request("/\x1b[2J"))))
+    stdin = encode(one_request(request("/\x1b[2J")))
+    result = run_agent("--replay", "-", stdin=stdin, env={**os.environ, "COLUMNS": "100"})
     (row,) = (line.split() for line in result.stdout.splitlines() if "GET" in line)
     assert row[:4] == ["GET", "/\ufffd[2J", "503", "1"]
     assert [*map(float, row[4:-1]), row[-1]] == [303, 0, 200, 102, 0, 1, 0, "network_distance"]

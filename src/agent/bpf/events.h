@@ -14,7 +14,7 @@ enum tl_event_type {
     TL_EVENT_ESTABLISHED, /* tl_established_event: the socket joined the accept queue */
     TL_EVENT_DESCRIBED,   /* tl_described_event: comes before a socket's other uses */
     TL_EVENT_ACCEPTED,    /* tl_socket_event */
-    TL_EVENT_RECEIVED,    /* tl_socket_event: a system call took bytes off the socket */
+    TL_EVENT_RECEIVED,    /* tl_socket_event: a system call took bytes, and no read says so */
     TL_EVENT_HANDSHAKE,   /* tl_tls_event */
     TL_EVENT_TLS_READ,    /* tl_tls_event */
     TL_EVENT_TLS_WRITE,   /* tl_tls_event */

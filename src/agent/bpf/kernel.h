@@ -152,6 +152,24 @@ static __always_inline struct task_struct *current_task(void)
     return (struct task_struct *)bpf_get_current_task(); /* NOLINT(performance-no-int-to-ptr) */
 }
 
+/* Through a pointer whose type the verifier knows, a read is one instruction, not a call.
+ * `typed` must be a constant. */
+#define READ_FIELD(typed, pointer, field)                                                          \
+    ((typed) ? (pointer)->field : BPF_CORE_READ(pointer, field))
+
+/* All the time that the current thread has ever waited for a CPU. */
+static __always_inline __s64 current_run_delay_ns(void)
+{
+    struct task_struct *task = NULL;
+
+    if (!bpf_core_field_exists(task->sched_info.run_delay))
+        return 0;
+    if (bpf_core_enum_value_exists(enum bpf_func_id, BPF_FUNC_get_current_task_btf))
+        return (__s64)bpf_get_current_task_btf()->sched_info.run_delay;
+    task = current_task();
+    return (__s64)BPF_CORE_READ(task, sched_info.run_delay);
+}
+
 static __always_inline bool is_accept_call(const struct pt_regs *regs)
 {
 #if defined(__TARGET_ARCH_arm64)

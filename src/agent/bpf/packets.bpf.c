@@ -115,7 +115,7 @@ static __always_inline void report(struct __sk_buff *skb, enum tl_event_type typ
     if (payload_at > packet->end || packet->end > skb->len)
         return;
 
-    struct tl_packet_event *event = reserve_event(type, flow_of(ends), sizeof *event);
+    struct tl_packet_event *event = reserve_event(type, flow_of(ends), now_ns(), sizeof *event);
 
     if (!event)
         return;

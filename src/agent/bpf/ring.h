@@ -14,8 +14,14 @@ const volatile __u64 wake_reader_at_bytes __weak;
 volatile __u32 reader_asleep __weak;
 volatile __u32 events_lost __weak;
 
+static __always_inline __s64 now_ns(void)
+{
+    return (__s64)bpf_ktime_get_ns();
+}
+
 /* `size` must be a constant. Returns NULL, and counts the loss, if the ring is full. */
-static __always_inline void *reserve_event(enum tl_event_type type, __u64 flow, __u64 size)
+static __always_inline void *reserve_event(enum tl_event_type type, __u64 flow, __s64 time_ns,
+                                           __u64 size)
 {
     struct tl_event *event = bpf_ringbuf_reserve(&ring, size, 0);
 
@@ -23,7 +29,7 @@ static __always_inline void *reserve_event(enum tl_event_type type, __u64 flow, 
         __sync_fetch_and_add(&events_lost, 1);
         return NULL;
     }
-    *event = (struct tl_event){(__s64)bpf_ktime_get_ns(), flow, events_lost, type};
+    *event = (struct tl_event){time_ns, flow, events_lost, type};
     return event;
 }
 

@@ -13,22 +13,9 @@ static __always_inline struct traced_socket *begin_tracing(const struct sock *sk
     if (!is_target_socket(sk))
         return NULL;
     socket.flow = flow_of_socket(sk);
+    socket.tcp = tcp_state_of(sk);
     bpf_map_update_elem(&sockets, &sk, &socket, BPF_ANY);
     return bpf_map_lookup_elem(&sockets, &sk);
-}
-
-static __always_inline void report_use(enum tl_event_type type, const struct sock *sk,
-                                       struct traced_socket *socket)
-{
-    use_socket(sk, socket);
-
-    struct tl_socket_event *event = reserve_event(type, socket->flow, sizeof *event);
-
-    if (!event)
-        return;
-    read_socket(event, sk);
-    read_thread(event);
-    submit_event(event);
 }
 
 SEC("tp_btf/inet_sock_set_state")
@@ -38,11 +25,12 @@ int BPF_PROG(on_state_change, const struct sock *sk, int old_state, int new_stat
         return 0;
 
     struct tl_established_event *event =
-        reserve_event(TL_EVENT_ESTABLISHED, flow_of_socket(sk), sizeof *event);
+        reserve_event(TL_EVENT_ESTABLISHED, flow_of_socket(sk), now_ns(), sizeof *event);
+    struct tcp_state state = tcp_state_of(sk);
 
     if (!event)
         return 0;
-    read_socket(&event->socket, sk);
+    fill_socket(&event->socket, &state);
     /* A new socket is a copy of its listener, and still holds the listener's count. */
     event->backlog = BPF_CORE_READ(sk, sk_ack_backlog);
     event->reserved = 0;
@@ -68,7 +56,7 @@ int BPF_PROG(on_syscall_exit, const struct pt_regs *regs, long fd)
     struct traced_socket *socket = begin_tracing(sk);
 
     if (socket)
-        report_use(TL_EVENT_ACCEPTED, sk, socket);
+        report_use(TL_EVENT_ACCEPTED, sk, socket, now_ns(), true);
     else if (is_target_socket(sk))
         __sync_fetch_and_add(&sockets_untracked, 1);
     return 0;
@@ -83,12 +71,24 @@ int BPF_PROG(on_receive, const struct sock *sk, int result, int flags)
     if (!call || !call->type)
         return 0;
     call->sk = sk;
+    if (result <= 0 || flags & MSG_PEEK)
+        return 0;
 
     /* A socket that was accepted before the agent started is first met here. */
     struct traced_socket *socket = bpf_map_lookup_elem(&sockets, &call->sk) ?: begin_tracing(sk);
+    const struct tcp_sock *tcp = bpf_skc_to_tcp_sock((void *)sk);
 
-    if (socket && result > 0 && !(flags & MSG_PEEK))
-        report_use(TL_EVENT_RECEIVED, sk, socket);
+    if (!socket || !tcp)
+        return 0;
+
+    /* A read's own event stands for its last receive, which is usually its only one. */
+    if (call->received_ns)
+        report_use(TL_EVENT_RECEIVED, sk, socket, call->received_ns, false);
+    read_tcp(&socket->tcp, tcp, true);
+    if (call->type == TL_EVENT_TLS_READ)
+        call->received_ns = now_ns();
+    else
+        report_use(TL_EVENT_RECEIVED, sk, socket, now_ns(), true);
     return 0;
 }
 
@@ -111,10 +111,11 @@ int BPF_PROG(on_destroy, const struct sock *sk)
         return 0;
 
     __u64 flow = socket ? socket->flow : flow_of_socket(sk);
-    struct tl_socket_event *event = reserve_event(TL_EVENT_CLOSED, flow, sizeof *event);
+    struct tl_socket_event *event = reserve_event(TL_EVENT_CLOSED, flow, now_ns(), sizeof *event);
+    struct tcp_state state = tcp_state_of(sk);
 
     if (event) {
-        read_socket(event, sk);
+        fill_socket(event, &state);
         submit_event(event);
     }
     if (socket)

@@ -13,12 +13,22 @@ struct session {
     __u64 tgid;
 };
 
+/* TCP's state when it was last read. Reading it is cheap only in a tracepoint. */
+struct tcp_state {
+    __u32 socket;
+    __u32 read_seq;
+    __u32 write_seq;
+    __u32 min_rtt_us;
+    __u32 mss;
+};
+
 struct traced_socket {
     __u64 flow;
     struct session session;
     __u64 read_offset;
     __u64 write_offset;
     __s64 used_ns; /* 0 until user space has been sent a description */
+    struct tcp_state tcp;
     bool mid_request;
 };
 
@@ -29,6 +39,7 @@ struct tls_call {
     __u64 buffer_len;
     const __u64 *done; /* where it stores its count of bytes, or NULL if it returns the count */
     __s64 entered_ns;
+    __s64 received_ns;       /* of a receive that has not been reported, or 0 */
     enum tl_event_type type; /* 0 between calls */
     __u32 removals_seen;
 };
@@ -100,33 +111,51 @@ static __always_inline __u32 socket_id(const struct sock *sk)
     return mix(flow_seed, address) | 1;
 }
 
-static __always_inline void read_socket(struct tl_socket_event *event, const struct sock *sk)
+static __always_inline void read_tcp(struct tcp_state *state, const struct tcp_sock *tcp,
+                                     const bool typed)
 {
-    const struct tcp_sock *tcp = (const struct tcp_sock *)sk;
-
-    event->run_delay_ns = 0;
-    event->thread = 0;
-    event->socket = socket_id(sk);
-    event->read_seq = BPF_CORE_READ(tcp, copied_seq);
-    event->write_seq = BPF_CORE_READ(tcp, write_seq);
-    event->min_rtt_us = BPF_CORE_READ(tcp, rtt_min.s[0].v);
-    event->mss = BPF_CORE_READ(tcp, mss_cache);
+    state->read_seq = READ_FIELD(typed, tcp, copied_seq);
+    state->write_seq = READ_FIELD(typed, tcp, write_seq);
+    state->min_rtt_us = READ_FIELD(typed, tcp, rtt_min.s[0].v);
+    state->mss = READ_FIELD(typed, tcp, mss_cache);
 }
 
-static __always_inline void read_thread(struct tl_socket_event *event)
+static __always_inline struct tcp_state tcp_state_of(const struct sock *sk)
 {
-    struct task_struct *task = current_task();
+    struct tcp_state state = {.socket = socket_id(sk)};
 
+    read_tcp(&state, (const struct tcp_sock *)sk, false);
+    return state;
+}
+
+static __always_inline __u32 read_write_seq(const struct sock *sk)
+{
+    return BPF_CORE_READ((const struct tcp_sock *)sk, write_seq);
+}
+
+static __always_inline void fill_socket(struct tl_socket_event *event,
+                                        const struct tcp_state *state)
+{
+    event->run_delay_ns = 0;
+    event->thread = 0;
+    event->socket = state->socket;
+    event->read_seq = state->read_seq;
+    event->write_seq = state->write_seq;
+    event->min_rtt_us = state->min_rtt_us;
+    event->mss = state->mss;
+}
+
+static __always_inline void fill_thread(struct tl_socket_event *event)
+{
     event->thread = bpf_get_current_pid_tgid();
-    if (bpf_core_field_exists(task->sched_info.run_delay))
-        BPF_CORE_READ_INTO(&event->run_delay_ns, task, sched_info.run_delay);
+    event->run_delay_ns = current_run_delay_ns();
 }
 
 static __always_inline bool describe_socket(const struct sock *sk,
-                                            const struct traced_socket *socket)
+                                            const struct traced_socket *socket, __s64 time_ns)
 {
     struct tl_described_event *event =
-        reserve_event(TL_EVENT_DESCRIBED, socket->flow, sizeof *event);
+        reserve_event(TL_EVENT_DESCRIBED, socket->flow, time_ns, sizeof *event);
     const struct tcp_sock *tcp = (const struct tcp_sock *)sk;
     struct task_struct *task = current_task();
     struct endpoints ends;
@@ -134,7 +163,7 @@ static __always_inline bool describe_socket(const struct sock *sk,
     if (!event)
         return false;
     __builtin_memset(&event->socket + 1, 0, sizeof *event - sizeof event->socket);
-    read_socket(&event->socket, sk);
+    fill_socket(&event->socket, &socket->tcp);
     read_endpoints(sk, &ends);
 
     /* The rest of the client's address never leaves the kernel. */
@@ -154,11 +183,28 @@ static __always_inline bool describe_socket(const struct sock *sk,
 }
 
 /* Comes before each event that a thread causes on a traced socket. */
-static __always_inline void use_socket(const struct sock *sk, struct traced_socket *socket)
+static __always_inline void use_socket(const struct sock *sk, struct traced_socket *socket,
+                                       __s64 time_ns)
 {
-    __s64 now_ns = (__s64)bpf_ktime_get_ns();
-    bool known = socket->used_ns && now_ns - socket->used_ns < TL_DESCRIBE_AGAIN_NS;
+    bool known = socket->used_ns && time_ns - socket->used_ns < TL_DESCRIBE_AGAIN_NS;
 
-    if (known || describe_socket(sk, socket))
-        socket->used_ns = now_ns;
+    if (known || describe_socket(sk, socket, time_ns))
+        socket->used_ns = time_ns;
+}
+
+/* With `by_thread`, the event happens now, and carries the thread's time in the run queue. */
+static __always_inline void report_use(enum tl_event_type type, const struct sock *sk,
+                                       struct traced_socket *socket, __s64 time_ns,
+                                       const bool by_thread)
+{
+    use_socket(sk, socket, time_ns);
+
+    struct tl_socket_event *event = reserve_event(type, socket->flow, time_ns, sizeof *event);
+
+    if (!event)
+        return;
+    fill_socket(event, &socket->tcp);
+    if (by_thread)
+        fill_thread(event);
+    submit_event(event);
 }

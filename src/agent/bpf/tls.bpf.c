@@ -25,7 +25,8 @@ static __always_inline int enter(enum tl_event_type type, __u64 ssl, const char 
     call->buffer = buffer;
     call->buffer_len = buffer_len;
     call->done = done;
-    call->entered_ns = type == TL_EVENT_TLS_READ ? 0 : (__s64)bpf_ktime_get_ns();
+    call->entered_ns = type == TL_EVENT_TLS_READ ? 0 : now_ns();
+    call->received_ns = 0;
     call->type = type;
     return 0;
 }
@@ -90,6 +91,7 @@ static __always_inline struct traced_socket *find_socket(struct tls_call *call)
 struct stretch {
     enum tl_event_type type;
     __u32 flags;
+    __s64 time_ns;
     struct traced_socket *socket;
     const char *data;
     __u64 len;
@@ -99,13 +101,14 @@ static __always_inline void emit(const struct tls_call *call, const struct stret
                                  const __u64 room)
 {
     const struct traced_socket *socket = stretch->socket;
-    struct tl_tls_event *event = reserve_event(stretch->type, socket->flow, sizeof *event + room);
+    struct tl_tls_event *event =
+        reserve_event(stretch->type, socket->flow, stretch->time_ns, sizeof *event + room);
     __u64 captured = stretch->len;
 
     if (!event)
         return;
-    read_socket(&event->socket, call->sk);
-    read_thread(&event->socket);
+    fill_socket(&event->socket, &socket->tcp);
+    fill_thread(&event->socket);
     event->entered_ns = call->entered_ns;
     event->read_offset = socket->read_offset;
     event->write_offset = socket->write_offset;
@@ -119,10 +122,9 @@ static __always_inline void emit(const struct tls_call *call, const struct stret
     submit_event(event);
 }
 
-static __always_inline bool is_known_body(const struct tls_call *call,
-                                          const struct stretch *stretch, __u64 offset)
+static __always_inline bool is_known_body(const struct stretch *stretch, __u64 offset)
 {
-    struct tl_skip_key key = {stretch->socket->flow, socket_id(call->sk), stretch->type};
+    struct tl_skip_key key = {stretch->socket->flow, stretch->socket->tcp.socket, stretch->type};
     const __u64 *until = bpf_map_lookup_elem(&skips, &key);
 
     return until && offset + stretch->len <= *until;
@@ -134,8 +136,7 @@ static __noinline void report(const struct tls_call *call, const struct stretch 
     __u64 *offset =
         stretch->type == TL_EVENT_TLS_READ ? &socket->read_offset : &socket->write_offset;
 
-    if (stretch->len == 0 ||
-        (stretch->len > SMALL_CAPTURE && is_known_body(call, stretch, *offset)))
+    if (stretch->len == 0 || (stretch->len > SMALL_CAPTURE && is_known_body(stretch, *offset)))
         emit(call, stretch, 0);
     else if (stretch->len <= SMALL_CAPTURE)
         emit(call, stretch, SMALL_CAPTURE);
@@ -171,12 +172,25 @@ int BPF_KRETPROBE(on_return, int result)
     if (!call || !call->type)
         return 0;
 
-    struct traced_socket *socket = find_socket(call);
-    struct stretch stretch = {call->type, .socket = socket, .data = call->buffer};
+    struct stretch stretch = {call->type, .data = call->buffer};
+    bool read_nothing = call->type == TL_EVENT_TLS_READ && result <= 0;
 
     call->type = 0;
-    if (!socket || (stretch.type == TL_EVENT_TLS_READ && result <= 0))
+    if (read_nothing && !call->received_ns)
         return 0;
+
+    struct traced_socket *socket = find_socket(call);
+
+    if (!socket)
+        return 0;
+    stretch.socket = socket;
+    stretch.time_ns = now_ns();
+    if (read_nothing) {
+        report_use(TL_EVENT_RECEIVED, call->sk, socket, stretch.time_ns, true);
+        return 0;
+    }
+    if (stretch.type != TL_EVENT_TLS_READ)
+        socket->tcp.write_seq = read_write_seq(call->sk);
 
     if (result > 0) {
         stretch.flags = TL_TLS_SUCCEEDED;
@@ -192,7 +206,7 @@ int BPF_KRETPROBE(on_return, int result)
     if (stretch.type != TL_EVENT_HANDSHAKE)
         socket->mid_request = stretch.type == TL_EVENT_TLS_READ;
 
-    use_socket(call->sk, socket);
+    use_socket(call->sk, socket, stretch.time_ns);
     report_both_ends(call, &stretch);
     return 0;
 }

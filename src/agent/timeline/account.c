@@ -174,7 +174,10 @@ static void hand_on(struct account *account)
 /* Later requests begin no earlier than this one, and are written after it. */
 static void close_books(struct tl_connection *connection, const struct account *account)
 {
-    tl_waits_forget(&connection->unread, account->span_start_ns);
+    const struct tl_inbound *inbound = &connection->inbound;
+    bool more_taken = account->exchange->next || inbound->tls.end < inbound->received;
+
+    tl_waits_forget(&connection->unread, more_taken ? account->span_start_ns : INT64_MAX);
     tl_waits_forget(&connection->path.losses, account->span_start_ns);
     tl_waits_forget(&connection->outbound.waits, account->span_end_ns);
     connection->path.retransmits = connection->path.closed_windows = 0;

@@ -117,10 +117,8 @@ static void on_described(struct tl_connection *connection, const struct tl_descr
 static void add_unread_time(struct tl_connection *connection, const struct tl_thread *thread,
                             int64_t since_ns, int64_t now_ns)
 {
-    if (since_ns) {
-        tl_waits_add(&connection->unread, tl_measured(TL_PHASE_SOCKET_QUEUE, since_ns, now_ns));
-        tl_thread_add_stalls(thread, &connection->unread, since_ns, now_ns);
-    }
+    if (since_ns)
+        tl_thread_add_wait(thread, &connection->unread, TL_PHASE_SOCKET_QUEUE, since_ns, now_ns);
     connection->taken_ns = now_ns;
 }
 
@@ -131,7 +129,7 @@ static void on_accepted(struct tl_connection *connection, const struct tl_thread
 
     connection->setup.accepted_ns = now_ns;
     if (queued_ns)
-        tl_thread_add_stalls(thread, &connection->unread, queued_ns, now_ns);
+        tl_thread_add_wait(thread, &connection->unread, TL_PHASE_UNEXPLAINED, queued_ns, now_ns);
     tl_conversation_trust(&connection->conversation);
 }
 
@@ -156,9 +154,9 @@ static void on_handshake(struct tl_connection *connection, const struct tl_threa
         return;
 
     /* Once its flight has left, a stall of the server's delays nobody. */
-    tl_thread_add_stalls(thread, &connection->unread, call->entered_ns,
-                         setup->server_flight_ns > call->entered_ns ? setup->server_flight_ns
-                                                                    : now_ns);
+    tl_thread_add_wait(thread, &connection->unread, TL_PHASE_UNEXPLAINED, call->entered_ns,
+                       setup->server_flight_ns > call->entered_ns ? setup->server_flight_ns
+                                                                  : now_ns);
     if (!setup->tls_start_ns)
         setup->tls_start_ns = call->entered_ns;
     if (call->flags & TL_TLS_SUCCEEDED) {
@@ -196,8 +194,12 @@ static void on_read(struct tl_connection *connection, const struct tl_thread *th
             &connection->inbound, read->socket.read_seq, (int64_t)read->len + TL_RECORD_OVERHEAD);
     connection->past_setup = true;
 
+    /* Either the read took bytes off the socket, or they lay in the library's buffer. */
+    if (tl_inbound_is_news(&connection->inbound, read->socket.read_seq))
+        on_received(connection, thread, &read->socket);
+    else
+        add_unread_time(connection, thread, connection->taken_ns, timing.read_ns);
     timing.arrival = tl_inbound_on_plaintext(&connection->inbound, read);
-    add_unread_time(connection, thread, connection->taken_ns, timing.read_ns);
     tl_outbound_note_written(&connection->outbound, read->socket.write_seq);
     tl_conversation_on_read(&connection->conversation, read, timing, blanked);
     offer_skip(connection, read);
@@ -208,7 +210,7 @@ static void on_write(struct tl_connection *connection, const struct tl_thread *t
 {
     struct tl_outbound *outbound = &connection->outbound;
     struct tl_write_timing timing = {.start = outbound->written};
-    int64_t stalled_ns = tl_thread_stalled_since(thread, write->socket.event.time_ns);
+    int64_t stalled_ns = write->socket.event.time_ns - tl_thread_latest_stall_ns(thread);
 
     timing.done_ns = tl_outbound_on_write(outbound, write);
     timing.end = outbound->written;

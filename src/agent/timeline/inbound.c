@@ -115,8 +115,7 @@ struct tl_arrival tl_inbound_on_plaintext(struct tl_inbound *inbound,
     /* It goes back to the socket only when it holds no whole record. */
     int64_t start = received != inbound->tls.received ? inbound->tls.received : inbound->tls.end;
 
-    confirm(inbound, received);
-    inbound->received = inbound->tls.received = received;
+    inbound->tls.received = received;
     inbound->tls.start = tl_max(inbound->tls.start, tl_min(start, received - read->len - 1));
     inbound->tls.end = tl_min(received, inbound->tls.start + read->len + overhead);
     tl_marks_forget(&inbound->arrivals, inbound->tls.start);

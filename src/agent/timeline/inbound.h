@@ -34,6 +34,12 @@ void tl_inbound_on_packet(struct tl_inbound *inbound, struct tl_path *path,
 /* The server has shown, by an ACK, that everything before `seq` is here. */
 void tl_inbound_on_ack(struct tl_inbound *inbound, uint32_t seq);
 
+/* Whether the server has taken more than was last reported. */
+static inline bool tl_inbound_is_news(const struct tl_inbound *inbound, uint32_t read_seq)
+{
+    return !inbound->started || read_seq != (uint32_t)inbound->received;
+}
+
 /* Returns since when the bytes that the server took had been readable, or 0. */
 int64_t tl_inbound_on_receive(struct tl_inbound *inbound, uint32_t read_seq);
 

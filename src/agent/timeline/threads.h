@@ -23,9 +23,10 @@ const struct tl_thread *tl_threads_observe(struct tl_threads *threads,
 /* Where threads come and go, forgets those that have gone quiet. */
 void tl_threads_expire(struct tl_threads *threads, int64_t now_ns);
 
-/* Adds, as `run_queue`, the thread's recent stalls between two times. It may be NULL. */
-void tl_thread_add_stalls(const struct tl_thread *thread, struct tl_waits *waits, int64_t start_ns,
-                          int64_t end_ns);
+/* Adds the time between two moments: the thread's recent stalls as `run_queue`, and what is left
+ * as `rest`, unless that is `unexplained`. The thread may be NULL. */
+void tl_thread_add_wait(const struct tl_thread *thread, struct tl_waits *waits, enum tl_phase rest,
+                        int64_t start_ns, int64_t end_ns);
 
-/* When the stall that ended at the thread's latest event began, or that event's time. */
-int64_t tl_thread_stalled_since(const struct tl_thread *thread, int64_t event_ns);
+/* How long the thread was stalled between its last two events. */
+int64_t tl_thread_latest_stall_ns(const struct tl_thread *thread);

@@ -96,11 +96,30 @@ static void pack(struct draft *draft)
     tl_array_remove(draft, first + packed, PACKED_AT_ONCE - packed);
 }
 
+/* The usual case, which needs no draft. */
+static bool add_at_end(struct tl_waits *waits, struct tl_piece wait)
+{
+    struct tl_piece *last = waits->count ? &waits->items[waits->count - 1] : NULL;
+
+    if (last && wait.start_ns < last->end_ns)
+        return false;
+    if (last && wait.start_ns == last->end_ns && wait.phase == last->phase) {
+        last->end_ns = wait.end_ns;
+        return true;
+    }
+    if (waits->count == TL_MAX_WAITS || !tl_array_reserve(waits, waits->count + 1))
+        return false;
+    waits->items[waits->count++] = wait;
+    return true;
+}
+
 void tl_waits_add(struct tl_waits *waits, struct tl_piece wait)
 {
     struct draft draft;
 
     if (wait.start_ns >= wait.end_ns)
+        return;
+    if (add_at_end(waits, wait))
         return;
     draft.count = 0;
     overlay(&draft, waits, wait);
@@ -130,5 +149,8 @@ void tl_waits_forget(struct tl_waits *waits, int64_t time_ns)
 
     while (count < waits->count && waits->items[count].end_ns <= time_ns)
         count++;
-    tl_array_remove(waits, 0, count);
+    if (count == waits->count)
+        tl_waits_free(waits);
+    else
+        tl_array_remove(waits, 0, count);
 }
