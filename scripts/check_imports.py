@@ -21,7 +21,9 @@ LAYERS: dict[str, list[str]] = {
     "agent/protocol": ["base"],
     "agent/timeline": ["agent/bpf", "agent/protocol", "trace"],
     "agent/export": ["agent/timeline", "render"],
-    "agent": ["agent/attach", "agent/export"],
+    "agent/doctor": ["agent/attach"],
+    "agent/sandbox": ["base"],
+    "agent": ["agent/doctor", "agent/export", "agent/sandbox"],
 }
 
 INCLUDE = re.compile(r'\s*#\s*include\s*(?:"(?P<own>[^"]+)"|<(?P<other>[^>]+)>)')

@@ -20,6 +20,7 @@
 struct agent {
     struct tl_pipeline pipeline;
     struct tl_probes *probes;
+    struct tl_ring *ring;
     struct tl_discovery *discovery;
     int signals;
     int epoll;
@@ -34,6 +35,7 @@ static void close_agent(struct agent *agent)
 {
     tl_pipeline_close(&agent->pipeline);
     tl_discovery_free(agent->discovery);
+    tl_ring_free(agent->ring);
     tl_probes_free(agent->probes);
     tl_close_fd(&agent->signals);
     tl_close_fd(&agent->epoll);
@@ -44,9 +46,9 @@ static void on_event(void *pipeline, const struct tl_event *event)
     tl_pipeline_feed(pipeline, event);
 }
 
-static void on_skippable(void *probes, const struct tl_skip_key *key, uint64_t offset)
+static void on_skippable(void *ring, const struct tl_skip_key *key, uint64_t offset)
 {
-    tl_probes_skip(probes, key, offset);
+    tl_ring_skip(ring, key, offset);
 }
 
 /* Being preempted between the two clocks makes the difference too small, never too large. */
@@ -66,7 +68,9 @@ static int64_t epoch_offset_ns(void)
 static void tick(struct agent *agent, int64_t now_ns)
 {
     struct tl_tick_event event = {
-        .event = {.time_ns = now_ns, .lost = tl_probes_lost(agent->probes), .type = TL_EVENT_TICK},
+        .event = {.time_ns = now_ns,
+                  .lost = tl_ring_counts(agent->ring).events_lost,
+                  .type = TL_EVENT_TICK},
         .epoch_offset_ns = epoch_offset_ns(),
     };
 
@@ -82,7 +86,7 @@ static int open_waiting(struct agent *agent)
 
     agent->epoll = epoll_create1(EPOLL_CLOEXEC);
     if (agent->epoll < 0 ||
-        epoll_ctl(agent->epoll, EPOLL_CTL_ADD, tl_probes_ring_fd(agent->probes), &ring) < 0 ||
+        epoll_ctl(agent->epoll, EPOLL_CTL_ADD, tl_ring_fd(agent->ring), &ring) < 0 ||
         epoll_ctl(agent->epoll, EPOLL_CTL_ADD, agent->signals, &signals) < 0)
         return tl_fail(-errno, "cannot wait for events: %s.", strerror(errno));
     return 0;
@@ -91,9 +95,8 @@ static int open_waiting(struct agent *agent)
 static int start(struct agent *agent, const struct tl_options *options)
 {
     struct tl_probe_options probe_options = {.ring_bytes = options->ring_bytes,
-                                             .verbose = options->verbose,
-                                             .on_event = on_event,
-                                             .context = &agent->pipeline};
+                                             .verbose = options->verbose};
+    struct tl_discovery_options discovery_options = {.targets = &options->targets};
     struct tl_run run = {0};
     sigset_t stopping;
     int err;
@@ -110,11 +113,12 @@ static int start(struct agent *agent, const struct tl_options *options)
 
     err = tl_targets_check(&options->targets);
     err = err ? err : tl_probes_load(&probe_options, &agent->probes);
+    err = err ? err : tl_probes_open_ring(agent->probes, &agent->ring);
     err = err ? err : open_waiting(agent);
-    err = err ? err : tl_discovery_start(&options->targets, agent->probes, &agent->discovery);
+    err = err ? err : tl_discovery_start(&discovery_options, agent->probes, &agent->discovery);
     err = err ? err : tl_pipeline_open(&agent->pipeline, &options->outputs, &run);
     agent->pipeline.on_skippable = on_skippable;
-    agent->pipeline.skip_context = agent->probes;
+    agent->pipeline.skip_context = agent->ring;
     return err;
 }
 
@@ -131,7 +135,7 @@ static void wait_for_events(struct agent *agent, bool drained)
     struct signalfd_siginfo signal;
     struct epoll_event ready;
 
-    tl_probes_expect_sleep(agent->probes);
+    tl_ring_expect_sleep(agent->ring);
     epoll_wait(agent->epoll, &ready, 1, drained ? POLL_EVERY_MS : 0);
     if (read(agent->signals, &signal, sizeof signal) > 0 && !agent->stop_ns)
         agent->stop_ns = tl_clock_ns(CLOCK_MONOTONIC) + LINGER_NS;
@@ -142,7 +146,7 @@ static int take_turn(struct agent *agent)
 {
     const struct tl_counts *counts = tl_timeline_counts(agent->pipeline.timeline);
     int64_t now_ns = tl_clock_ns(CLOCK_MONOTONIC);
-    bool drained = tl_probes_drain(agent->probes);
+    bool drained = tl_ring_drain(agent->ring, on_event, &agent->pipeline);
     bool stopping =
         agent->stop_ns && (now_ns >= agent->stop_ns ||
                            (drained && !tl_timeline_awaits_acks(agent->pipeline.timeline)));
@@ -184,6 +188,6 @@ int tl_trace_live(const struct tl_options *options)
     while (result > 0);
 
     tl_timeline_counts(agent.pipeline.timeline)->connections_untracked +=
-        tl_probes_untracked(agent.probes);
+        tl_ring_counts(agent.ring).sockets_untracked;
     return tl_pipeline_finish(&agent.pipeline, result);
 }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "agent/export/exporter.h"
+#include "agent/protocol/policy.h"
 #include "agent/recording.h"
 #include "agent/timeline/timeline.h"
 
@@ -11,6 +12,9 @@ struct tl_outputs {
     const char *record_path; /* or NULL */
     const char *service;     /* NULL: each server process's own name */
     bool phase_spans;
+    struct tl_policy policy;
+    double sample_rate;     /* from 0 to 1 */
+    int64_t keep_slower_ns; /* a budget longer than this is kept whatever the rate */
 };
 
 /* Zero it before opening. It must not move afterwards. */

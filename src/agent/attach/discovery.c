@@ -97,7 +97,8 @@ static bool matches(const struct tl_discovery *discovery, const struct process *
 static void set_in_filter(struct tl_discovery *discovery, struct process *process, bool in_filter)
 {
     if (process->in_filter != in_filter)
-        tl_probes_set_process(discovery->probes, process->pid, in_filter);
+        tl_probes_set_process(discovery->probes, process->pid,
+                              in_filter ? &(struct tl_process){0} : NULL);
     process->in_filter = in_filter;
 }
 
@@ -215,9 +216,10 @@ void tl_discovery_scan(struct tl_discovery *discovery)
     }
 }
 
-int tl_discovery_start(const struct tl_targets *targets, struct tl_probes *probes,
+int tl_discovery_start(const struct tl_discovery_options *options, struct tl_probes *probes,
                        struct tl_discovery **out)
 {
+    const struct tl_targets *targets = options->targets;
     struct tl_discovery *discovery = calloc(1, sizeof *discovery);
 
     if (!discovery)

@@ -12,7 +12,6 @@
 
 #define KERNEL_BTF "/sys/kernel/btf/vmlinux"
 #define INITIAL_PID_NS 0xEFFFFFFCu
-#define EVENTS_PER_DRAIN 65536
 
 /* From Linux 6.6, which is newer than the headers that we may be built with. */
 enum {
@@ -33,9 +32,7 @@ struct uprobe_link_attr {
 
 struct tl_probes {
     struct probes *skeleton;
-    struct ring_buffer *ring;
     struct tl_probe_options options;
-    int events_left; /* in this drain */
 };
 
 static int print_from_libbpf(enum libbpf_print_level level, const char *format, va_list args)
@@ -57,15 +54,6 @@ static int explain_failure(int err)
                    "this kernel cannot run the probes: %s.\n"
                    "  They need Linux 6.6 or later, with uprobes. --verbose gives the details.",
                    strerror(-err));
-}
-
-static int pass_event(void *context, void *data, size_t size)
-{
-    struct tl_probes *probes = context;
-
-    (void)size;
-    probes->options.on_event(probes->options.context, data);
-    return --probes->events_left > 0 ? 0 : -EAGAIN;
 }
 
 static int configure(struct probes *skeleton, const struct tl_probe_options *options)
@@ -92,13 +80,10 @@ static int load(struct tl_probes *probes)
     err = probes->skeleton ? configure(probes->skeleton, &probes->options) : -errno;
     err = err ? err : probes__load(probes->skeleton);
     err = err ? err : probes__attach(probes->skeleton);
-    if (err)
-        return err;
-    probes->ring = ring_buffer__new(tl_probes_ring_fd(probes), pass_event, probes, NULL);
 
     /* Loading went through several megabytes of the kernel's type information. */
     malloc_trim(0);
-    return probes->ring ? 0 : -errno;
+    return err;
 }
 
 int tl_probes_load(const struct tl_probe_options *options, struct tl_probes **out)
@@ -132,35 +117,32 @@ void tl_probes_free(struct tl_probes *probes)
 {
     if (!probes)
         return;
-    ring_buffer__free(probes->ring);
     probes__destroy(probes->skeleton);
     free(probes);
 }
 
-static int set_member(const struct bpf_map *map, const void *key, bool is_member)
+static int set_entry(const struct bpf_map *map, const void *key, const void *value)
 {
-    const uint8_t present = 1;
-
-    return is_member ? bpf_map_update_elem(bpf_map__fd(map), key, &present, BPF_ANY)
-                     : bpf_map_delete_elem(bpf_map__fd(map), key);
+    return value ? bpf_map_update_elem(bpf_map__fd(map), key, value, BPF_ANY)
+                 : bpf_map_delete_elem(bpf_map__fd(map), key);
 }
 
 int tl_probes_set_listener(struct tl_probes *probes, struct tl_listener listener, bool is_target)
 {
-    return set_member(probes->skeleton->maps.listeners, &listener, is_target);
+    return set_entry(probes->skeleton->maps.listeners, &listener, is_target ? &(uint8_t){1} : NULL);
 }
 
-int tl_probes_set_process(struct tl_probes *probes, uint32_t pid, bool is_target)
+int tl_probes_set_process(struct tl_probes *probes, uint32_t pid, const struct tl_process *process)
 {
-    int err = set_member(probes->skeleton->maps.processes, &pid, is_target);
+    int err = set_entry(probes->skeleton->maps.processes, &pid, process);
 
-    probes->skeleton->bss->processes_removed += !is_target;
+    probes->skeleton->bss->processes_removed += !process;
     return err;
 }
 
 bool tl_probes_has_process(const struct tl_probes *probes, uint32_t pid)
 {
-    uint8_t present;
+    struct tl_process present;
 
     return bpf_map_lookup_elem(bpf_map__fd(probes->skeleton->maps.processes), &pid, &present) == 0;
 }
@@ -223,35 +205,22 @@ int tl_probes_attach_returns(const struct tl_probes *probes, int file,
                           UPROBE_MULTI_RETURN);
 }
 
-bool tl_probes_drain(struct tl_probes *probes)
+int tl_probes_open_ring(const struct tl_probes *probes, struct tl_ring **out)
 {
-    probes->skeleton->bss->reader_asleep = 0;
-    probes->events_left = EVENTS_PER_DRAIN;
-    return ring_buffer__consume(probes->ring) >= 0;
+    const struct probes *skeleton = probes->skeleton;
+    int err = tl_ring_open(bpf_map__fd(skeleton->maps.ring),
+                           bpf_map__fd(skeleton->maps.data_shared), out);
+
+    return err ? tl_fail(err, "cannot map the ring of events: %s.", strerror(-err)) : 0;
 }
 
-int tl_probes_ring_fd(const struct tl_probes *probes)
+size_t tl_probes_hooks(const struct tl_probes *probes, struct tl_hook hooks[TL_MAX_HOOKS])
 {
-    return bpf_map__fd(probes->skeleton->maps.ring);
-}
+    size_t count = 0;
 
-void tl_probes_expect_sleep(struct tl_probes *probes)
-{
-    probes->skeleton->bss->reader_asleep = 1;
-}
-
-void tl_probes_skip(struct tl_probes *probes, const struct tl_skip_key *key, uint64_t offset)
-{
-    /* If this fails, the bytes are merely copied. */
-    bpf_map_update_elem(bpf_map__fd(probes->skeleton->maps.skips), key, &offset, BPF_ANY);
-}
-
-uint32_t tl_probes_lost(const struct tl_probes *probes)
-{
-    return probes->skeleton->bss->events_lost;
-}
-
-uint32_t tl_probes_untracked(const struct tl_probes *probes)
-{
-    return probes->skeleton->bss->sockets_untracked;
+    hooks[count++] = (struct tl_hook){"accept", "tracepoint sys_exit", "the accept queue"};
+    hooks[count++] = (struct tl_hook){"receive", "tracepoint sock_recv_length", "every request"};
+    if (!probes->options.no_tls)
+        hooks[count++] = (struct tl_hook){"TLS", "uprobe_multi", "every request"};
+    return count;
 }

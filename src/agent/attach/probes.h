@@ -8,18 +8,18 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "agent/attach/ring.h"
 #include "agent/attach/tls_sites.h"
 #include "agent/bpf/controls.h"
-#include "agent/bpf/events.h"
 
 struct tl_probes;
 
 struct tl_probe_options {
     size_t ring_bytes;
     uint64_t flow_seed;
+    bool no_tls; /* read plaintext at the socket, and load no uprobe */
+    bool xdp;    /* take arrival times at XDP where an interface allows it */
     bool verbose;
-    void (*on_event)(void *context, const struct tl_event *event);
-    void *context;
 };
 
 /* Loads the programs and attaches the tracepoints, which stay silent until there is a target.
@@ -29,7 +29,9 @@ void tl_probes_free(struct tl_probes *probes);
 
 /* Adds to or removes from the filters. */
 int tl_probes_set_listener(struct tl_probes *probes, struct tl_listener listener, bool is_target);
-int tl_probes_set_process(struct tl_probes *probes, uint32_t pid, bool is_target);
+
+/* `process` is NULL to remove it. */
+int tl_probes_set_process(struct tl_probes *probes, uint32_t pid, const struct tl_process *process);
 
 /* A target's children join the filter by themselves. */
 bool tl_probes_has_process(const struct tl_probes *probes, uint32_t pid);
@@ -42,15 +44,17 @@ int tl_probes_attach_entry(const struct tl_probes *probes, int file,
 int tl_probes_attach_returns(const struct tl_probes *probes, int file,
                              const struct tl_tls_sites *sites);
 
-/* Passes events to on_event, but only so many. Returns true if it emptied the ring. */
-bool tl_probes_drain(struct tl_probes *probes);
+/* Opens the reader's side, which outlives the probes. */
+int tl_probes_open_ring(const struct tl_probes *probes, struct tl_ring **out);
 
-/* The descriptor signals only if the ring fills up after tl_probes_expect_sleep(). */
-int tl_probes_ring_fd(const struct tl_probes *probes);
-void tl_probes_expect_sleep(struct tl_probes *probes);
+/* Which hook serves one purpose on this kernel. */
+struct tl_hook {
+    const char *purpose; /* such as "accept" */
+    const char *hook;    /* NULL if none could be had */
+    const char *without; /* what is missing then */
+};
 
-void tl_probes_skip(struct tl_probes *probes, const struct tl_skip_key *key, uint64_t offset);
+#define TL_MAX_HOOKS 16
 
-/* Events that found the ring full, and connections that found the table full. */
-uint32_t tl_probes_lost(const struct tl_probes *probes);
-uint32_t tl_probes_untracked(const struct tl_probes *probes);
+/* Returns how many it filled. */
+size_t tl_probes_hooks(const struct tl_probes *probes, struct tl_hook hooks[TL_MAX_HOOKS]);

@@ -24,12 +24,14 @@ struct tl_targets {
     struct tl_numbers pids;
     struct tl_paths exes;
     struct tl_paths cgroups;
+    struct tl_paths pods; /* NAMESPACE/GLOB */
 };
 
 /* Whether there is any kind other than ports. */
 static inline bool tl_targets_name_processes(const struct tl_targets *targets)
 {
-    return targets->pids.count || targets->exes.count || targets->cgroups.count;
+    return targets->pids.count || targets->exes.count || targets->cgroups.count ||
+           targets->pods.count;
 }
 
 /* Refuses, with a message, a target that can never match: a missing pid, or a path of the

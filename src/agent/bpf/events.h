@@ -19,6 +19,8 @@ enum tl_event_type {
     TL_EVENT_TLS_READ,    /* tl_tls_event */
     TL_EVENT_TLS_WRITE,   /* tl_tls_event */
     TL_EVENT_CLOSED,      /* tl_socket_event: the kernel has finished with the socket */
+    TL_EVENT_SHED,        /* tl_socket_event: the probes leave it alone, to relieve the ring */
+    TL_EVENT_IDENTITY,    /* tl_identity_event: made by discovery */
     TL_EVENT_TYPE_END,
 };
 
@@ -33,6 +35,19 @@ struct tl_event {
 struct tl_tick_event {
     struct tl_event event;
     __s64 epoch_offset_ns; /* added to time_ns, gives the time since the Unix epoch */
+};
+
+/* Names the container of the processes that carry this number. Strings end in NUL, and are
+ * empty where they are not known. */
+struct tl_identity_event {
+    struct tl_event event;
+    __u32 identity; /* never 0, and never used again for another */
+    char service[64];
+    char k8s_namespace[64];
+    char pod[256];
+    char pod_uid[40];
+    char container[64];
+    char container_id[68];
 };
 
 enum tl_tcp_flag {
@@ -83,7 +98,8 @@ struct tl_described_event {
     __u8 ip_version;
     __u8 window_scale; /* the client's */
     __u8 again;        /* it was described before, and has been quiet since */
-    __u8 reserved[5];
+    __u8 unreadable;   /* its process's TLS cannot be read */
+    __u32 identity;    /* of its process, or 0 */
 };
 
 enum tl_tls_flag {

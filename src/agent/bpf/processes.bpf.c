@@ -6,15 +6,15 @@
 SEC("tp_btf/sched_process_fork")
 int BPF_PROG(on_fork, const struct task_struct *parent, const struct task_struct *child)
 {
-    __u8 present = 1;
+    const struct tl_process *process = target_process(parent);
 
-    if (!is_target_process(parent) || child->pid != child->tgid)
+    if (!process || child->pid != child->tgid)
         return 0;
 
     __u32 pid = visible_pid(child);
 
     if (pid)
-        bpf_map_update_elem(&processes, &pid, &present, BPF_ANY);
+        bpf_map_update_elem(&processes, &pid, process, BPF_ANY);
     return 0;
 }
 

@@ -2,6 +2,7 @@
 /* The ring buffer that carries every event to user space. */
 #pragma once
 
+#include "agent/bpf/controls.h"
 #include "agent/bpf/events.h"
 #include "agent/bpf/kernel.h"
 
@@ -11,8 +12,9 @@ struct {
 } ring __weak SEC(".maps");
 
 const volatile __u64 wake_reader_at_bytes __weak;
-volatile __u32 reader_asleep __weak;
-volatile __u32 events_lost __weak;
+
+/* In a section of its own, so that the reader can map it and nothing else. */
+volatile struct tl_shared shared __weak SEC(".data.shared");
 
 static __always_inline __s64 now_ns(void)
 {
@@ -26,10 +28,10 @@ static __always_inline void *reserve_event(enum tl_event_type type, __u64 flow, 
     struct tl_event *event = bpf_ringbuf_reserve(&ring, size, 0);
 
     if (!event) {
-        __sync_fetch_and_add(&events_lost, 1);
+        __sync_fetch_and_add(&shared.counts.events_lost, 1);
         return NULL;
     }
-    *event = (struct tl_event){time_ns, flow, events_lost, type};
+    *event = (struct tl_event){time_ns, flow, shared.counts.events_lost, type};
     return event;
 }
 
@@ -37,9 +39,10 @@ static __always_inline void *reserve_event(enum tl_event_type type, __u64 flow, 
  * the ring is filling up. */
 static __always_inline void submit_event(void *event)
 {
-    bool wake = reader_asleep && bpf_ringbuf_query(&ring, BPF_RB_AVAIL_DATA) > wake_reader_at_bytes;
+    bool wake =
+        shared.reader_asleep && bpf_ringbuf_query(&ring, BPF_RB_AVAIL_DATA) > wake_reader_at_bytes;
 
     if (wake)
-        reader_asleep = 0;
+        shared.reader_asleep = 0;
     bpf_ringbuf_submit(event, wake ? BPF_RB_FORCE_WAKEUP : BPF_RB_NO_WAKEUP);
 }

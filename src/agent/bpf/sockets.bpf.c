@@ -4,8 +4,6 @@
 
 char LICENSE[] SEC("license") = "Dual BSD/GPL";
 
-volatile __u32 sockets_untracked;
-
 static __always_inline struct traced_socket *begin_tracing(const struct sock *sk)
 {
     struct traced_socket socket = {0};
@@ -42,7 +40,7 @@ int BPF_PROG(on_state_change, const struct sock *sk, int old_state, int new_stat
 SEC("tp_btf/sys_exit")
 int BPF_PROG(on_syscall_exit, const struct pt_regs *regs, long fd)
 {
-    if (!is_accept_call(regs) || fd < 0 || !is_target_process(current_task()))
+    if (!is_accept_call(regs) || fd < 0 || !target_process(current_task()))
         return 0;
 
     struct task_struct *task = current_task();
@@ -58,7 +56,7 @@ int BPF_PROG(on_syscall_exit, const struct pt_regs *regs, long fd)
     if (socket)
         report_use(TL_EVENT_ACCEPTED, sk, socket, now_ns(), true);
     else if (is_target_socket(sk))
-        __sync_fetch_and_add(&sockets_untracked, 1);
+        __sync_fetch_and_add(&shared.counts.sockets_untracked, 1);
     return 0;
 }
 

@@ -87,7 +87,7 @@ static __always_inline struct tls_call *target_call(void)
 
     if (call && call->removals_seen == fresh.removals_seen)
         return call;
-    if (is_target_process(current_task()))
+    if (target_process(current_task()))
         bpf_map_update_elem(&calls, &thread, &fresh, BPF_ANY);
     else if (call)
         bpf_map_delete_elem(&calls, &thread);
@@ -158,6 +158,7 @@ static __always_inline bool describe_socket(const struct sock *sk,
         reserve_event(TL_EVENT_DESCRIBED, socket->flow, time_ns, sizeof *event);
     const struct tcp_sock *tcp = (const struct tcp_sock *)sk;
     struct task_struct *task = current_task();
+    const struct tl_process *process = target_process(task);
     struct endpoints ends;
 
     if (!event)
@@ -176,6 +177,8 @@ static __always_inline bool describe_socket(const struct sock *sk,
     event->client_port = bpf_ntohs(ends.client_port);
     event->window_scale = BPF_CORE_READ_BITFIELD_PROBED(tcp, rx_opt.snd_wscale);
     event->again = socket->used_ns != 0;
+    event->unreadable = process && process->unreadable;
+    event->identity = process ? process->identity : 0;
     event->pid = visible_pid(task);
     BPF_CORE_READ_STR_INTO(&event->process_name, task, group_leader, comm);
     submit_event(event);

@@ -24,7 +24,7 @@ struct {
     __uint(max_entries, TL_MAX_PROCESSES);
     __uint(map_flags, BPF_F_NO_PREALLOC);
     __type(key, __u32);
-    __type(value, __u8);
+    __type(value, struct tl_process);
 } processes __weak SEC(".maps");
 
 /* How often user space has taken a process out. */
@@ -64,7 +64,8 @@ static __always_inline __u32 visible_pid(const struct task_struct *task)
     return 0;
 }
 
-static __always_inline bool is_target_process(const struct task_struct *task)
+/* NULL unless it is a target. */
+static __always_inline const struct tl_process *target_process(const struct task_struct *task)
 {
     __u32 pid = visible_pid(task);
 

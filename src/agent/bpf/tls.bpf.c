@@ -6,13 +6,6 @@
 #define SMALL_CAPTURE 384
 #define MEDIUM_CAPTURE 2048
 
-struct {
-    __uint(type, BPF_MAP_TYPE_LRU_HASH);
-    __uint(max_entries, 2048);
-    __type(key, struct tl_skip_key);
-    __type(value, __u64);
-} skips SEC(".maps");
-
 static __always_inline int enter(enum tl_event_type type, __u64 ssl, const char *buffer,
                                  __u64 buffer_len, const __u64 *done)
 {
@@ -125,9 +118,9 @@ static __always_inline void emit(const struct tls_call *call, const struct stret
 static __always_inline bool is_known_body(const struct stretch *stretch, __u64 offset)
 {
     struct tl_skip_key key = {stretch->socket->flow, stretch->socket->tcp.socket, stretch->type};
-    const __u64 *until = bpf_map_lookup_elem(&skips, &key);
+    volatile struct tl_skip *skip = &shared.skips[tl_skip_slot(&key)];
 
-    return until && offset + stretch->len <= *until;
+    return offset + stretch->len <= skip->until && skip->stream == tl_skip_stream(&key);
 }
 
 static __noinline void report(const struct tls_call *call, const struct stretch *stretch)

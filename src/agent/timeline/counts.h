@@ -17,7 +17,13 @@
     X(connections_without_request)                                                                 \
     X(connections_http2)                                                                           \
     X(connections_abandoned)                                                                       \
-    X(connections_untracked)
+    X(connections_untracked)                                                                       \
+    X(connections_shed)                                                                            \
+    X(connections_unreadable)                                                                      \
+    X(calls_unbound)                                                                               \
+    X(requests_ignored)                                                                            \
+    X(requests_sampled_out)                                                                        \
+    X(requests_with_traceparent)
 
 struct tl_counts {
 #define TL_COUNT_MEMBER(name) uint64_t name;

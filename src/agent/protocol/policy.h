@@ -1,0 +1,29 @@
+/* What the operator allows to leave the agent. It is applied to each head as the head ends,
+ * before any span, table or recording is made from it. */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+
+#define TL_MAX_PATTERNS 256
+
+struct tl_patterns {
+    const char *items[TL_MAX_PATTERNS];
+    size_t count;
+};
+
+/* A zeroed policy masks tokens, and changes nothing else. */
+struct tl_policy {
+    struct tl_patterns routes;
+    struct tl_patterns ignored_paths;
+    unsigned omitted; /* as tl_policy_omit() sets it */
+    bool unmasked;
+};
+
+/* Returns NULL, or what is wrong with a pattern of --route or --ignore-path. */
+const char *tl_pattern_fault(const char *pattern);
+
+/* Returns false unless `name` is one of TL_OMITTABLE. */
+bool tl_policy_omit(struct tl_policy *policy, const char *name);
+
+#define TL_OMITTABLE "path, host, user-agent, request-id, tracestate, client"
