@@ -7,6 +7,7 @@
 #include <sys/signalfd.h>
 
 #include "agent/attach/discovery.h"
+#include "base/buf.h"
 #include "base/clock.h"
 #include "base/log.h"
 
@@ -28,7 +29,9 @@ struct agent {
     int64_t scanned_ns;
     int64_t stop_ns; /* the latest time to stop, once a signal has come */
     bool warned_of_loss;
-    bool warned_of_http2;
+    struct tl_buf identities; /* not yet fed */
+    struct tl_event latest;
+    struct tl_probe_counts copied;
 };
 
 static void close_agent(struct agent *agent)
@@ -39,11 +42,45 @@ static void close_agent(struct agent *agent)
     tl_probes_free(agent->probes);
     tl_close_fd(&agent->signals);
     tl_close_fd(&agent->epoll);
+    tl_buf_free(&agent->identities);
 }
 
-static void on_event(void *pipeline, const struct tl_event *event)
+static void on_event(void *context, const struct tl_event *event)
 {
-    tl_pipeline_feed(pipeline, event);
+    struct agent *agent = context;
+
+    agent->latest = *event;
+    tl_pipeline_feed(&agent->pipeline, event);
+}
+
+static void on_identity(void *agent, const struct tl_identity_event *identity)
+{
+    tl_buf_add(&((struct agent *)agent)->identities, identity, sizeof *identity);
+}
+
+/* An identity takes the latest event's place in time, so that it ages and loses nothing. */
+static void feed_identities(struct agent *agent)
+{
+    struct tl_identity_event identity;
+
+    for (size_t at = 0; at < agent->identities.len; at += sizeof identity) {
+        memcpy(&identity, agent->identities.data + at, sizeof identity);
+        identity.event = (struct tl_event){.time_ns = agent->latest.time_ns,
+                                           .lost = agent->latest.lost,
+                                           .type = TL_EVENT_IDENTITY};
+        tl_pipeline_feed(&agent->pipeline, &identity.event);
+    }
+    tl_buf_clear(&agent->identities);
+}
+
+static void copy_probe_counts(struct agent *agent)
+{
+    struct tl_counts *counts = tl_timeline_counts(agent->pipeline.timeline);
+    struct tl_probe_counts now = tl_ring_counts(agent->ring);
+
+    counts->calls_unbound += now.calls_unbound - agent->copied.calls_unbound;
+    counts->connections_untracked += now.sockets_untracked - agent->copied.sockets_untracked;
+    agent->copied = now;
 }
 
 static void on_skippable(void *ring, const struct tl_skip_key *key, uint64_t offset)
@@ -74,7 +111,7 @@ static void tick(struct agent *agent, int64_t now_ns)
         .epoch_offset_ns = epoch_offset_ns(),
     };
 
-    tl_pipeline_feed(&agent->pipeline, &event.event);
+    on_event(agent, &event.event);
     agent->ticked_ns = now_ns;
 }
 
@@ -94,13 +131,14 @@ static int open_waiting(struct agent *agent)
 
 static int start(struct agent *agent, const struct tl_options *options)
 {
-    struct tl_probe_options probe_options = {.ring_bytes = options->ring_bytes,
-                                             .verbose = options->verbose};
-    struct tl_discovery_options discovery_options = {.targets = &options->targets};
+    struct tl_probe_options probe_options = options->probes;
+    struct tl_discovery_options discovery_options = options->discovery;
     struct tl_run run = {0};
     sigset_t stopping;
     int err;
 
+    discovery_options.on_identity = on_identity;
+    discovery_options.context = agent;
     sigemptyset(&stopping);
     sigaddset(&stopping, SIGINT);
     sigaddset(&stopping, SIGTERM);
@@ -146,7 +184,10 @@ static int take_turn(struct agent *agent)
 {
     const struct tl_counts *counts = tl_timeline_counts(agent->pipeline.timeline);
     int64_t now_ns = tl_clock_ns(CLOCK_MONOTONIC);
-    bool drained = tl_ring_drain(agent->ring, on_event, &agent->pipeline);
+
+    feed_identities(agent);
+
+    bool drained = tl_ring_drain(agent->ring, on_event, agent);
     bool stopping =
         agent->stop_ns && (now_ns >= agent->stop_ns ||
                            (drained && !tl_timeline_awaits_acks(agent->pipeline.timeline)));
@@ -154,6 +195,7 @@ static int take_turn(struct agent *agent)
     /* A reader that never catches up must still let time pass, or it would never forget. */
     if (stopping || now_ns - agent->ticked_ns >= (drained ? 1 : 4) * TICK_EVERY_NS)
         tick(agent, drained ? now_ns : agent->ticked_ns + TICK_EVERY_NS);
+    copy_probe_counts(agent);
     if (stopping)
         return 0;
     if (now_ns - agent->scanned_ns >= SCAN_EVERY_NS) {
@@ -163,8 +205,6 @@ static int take_turn(struct agent *agent)
     warn_once(&agent->warned_of_loss, counts->events_lost,
               "the ring was full and events were lost, so some requests are missing or marked.\n"
               "  Give the agent more CPU, or a larger --ring-size.");
-    warn_once(&agent->warned_of_http2, counts->connections_http2,
-              "a client is speaking HTTP/2, which this agent counts but cannot read.");
 
     int err = tl_pipeline_flush(&agent->pipeline);
 
@@ -187,7 +227,5 @@ int tl_trace_live(const struct tl_options *options)
         result = take_turn(&agent);
     while (result > 0);
 
-    tl_timeline_counts(agent.pipeline.timeline)->connections_untracked +=
-        tl_ring_counts(agent.ring).sockets_untracked;
     return tl_pipeline_finish(&agent.pipeline, result);
 }

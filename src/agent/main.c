@@ -4,6 +4,9 @@
 
 #define EXIT_USAGE 2
 
+__attribute__((weak)) int tl_doctor(const struct tl_discovery_options *discovery,
+                                    const struct tl_probe_options *probes, bool json);
+
 int main(int argc, char **argv)
 {
     struct tl_options options;
@@ -16,6 +19,10 @@ int main(int argc, char **argv)
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
 
+    if (options.doctor)
+        return tl_doctor && tl_doctor(&options.discovery, &options.probes, options.json) == 0
+                   ? EXIT_SUCCESS
+                   : EXIT_FAILURE;
     result = options.replay_path ? tl_replay(options.replay_path, &options.outputs)
                                  : tl_trace_live(&options);
     return result < 0 ? EXIT_FAILURE : EXIT_SUCCESS;

@@ -1,196 +1,266 @@
 #include "agent/options.h"
 
-#include <errno.h>
 #include <getopt.h>
 
-#include "base/log.h"
+#include "agent/usage.h"
+#include "base/clock.h"
 
 #define KB 1024
 #define DEFAULT_RING_BYTES (8 * KB * KB)
 #define LEAST_RING_BYTES (64 * KB)
 #define MOST_RING_BYTES (KB * KB * KB)
 
-#define usage_error(format, ...)                                                                   \
-    tl_fail(-EINVAL, format "\n  See: throughline-agent --help", ##__VA_ARGS__)
-
-static const char help[] =
-    "Usage: throughline-agent TARGET... [--output FILE] [OPTION]...\n"
-    "       throughline-agent --replay FILE [--output FILE] [--phase-spans]\n"
-    "\n"
-    "Accounts for the time of each HTTPS request to a server, from its kernel. Needs root.\n"
-    "\n"
-    "Targets. Repeats of one kind widen the target; different kinds narrow it.\n"
-    "  --port N          servers listening on this port\n"
-    "  --pid N           this process and its descendants\n"
-    "  --exe PATH        processes running this program\n"
-    "  --cgroup PATH     processes in this cgroup or below it\n"
-    "\n"
-    "Output. Without --output, a live table.\n"
-    "  --output FILE     append spans as OTLP/JSON lines; - is stdout\n"
-    "  --phase-spans     add a child span for each phase, for other tools' waterfalls\n"
-    "  --record FILE     also save the raw events, with secrets blanked\n"
-    "  --replay FILE     read saved events in place of a target; needs no privileges\n"
-    "\n"
-    "Other options.\n"
-    "  --ring-size SIZE  the kernel's event buffer: a power of two, 64K to 1G (default 8M)\n"
-    "  --verbose         show libbpf's messages and the probe sites chosen\n"
-    "  --help, --version\n"
-    "\n"
-    "Example:\n"
-    "  sudo throughline-agent --port 443 --output spans.jsonl\n"
-    "  throughline explain spans.jsonl\n";
-
-enum {
-    PORT = 256,
-    PID,
-    EXE,
-    CGROUP,
-    OUTPUT,
-    PHASE_SPANS,
-    RECORD,
-    REPLAY,
-    RING,
-    VERBOSE,
-    VERSION
+enum mode {
+    LIVE = 1 << 0,
+    REPLAYING = 1 << 1,
+    DOCTOR = 1 << 2,
+    ANY = LIVE | REPLAYING | DOCTOR
 };
 
-static const struct option flags[] = {
-    {"port", required_argument, NULL, PORT},
-    {"pid", required_argument, NULL, PID},
-    {"exe", required_argument, NULL, EXE},
-    {"cgroup", required_argument, NULL, CGROUP},
-    {"output", required_argument, NULL, OUTPUT},
-    {"phase-spans", no_argument, NULL, PHASE_SPANS},
-    {"record", required_argument, NULL, RECORD},
-    {"replay", required_argument, NULL, REPLAY},
-    {"ring-size", required_argument, NULL, RING},
-    {"verbose", no_argument, NULL, VERBOSE},
-    {"version", no_argument, NULL, VERSION},
-    {"help", no_argument, NULL, 'h'},
-    {0},
-};
+/* Each flag's code and name, whether it takes a value, and the modes that accept it. */
+#define FLAGS(X)                                                                                   \
+    X(PORT, "port", true, LIVE | DOCTOR)                                                           \
+    X(PID, "pid", true, LIVE | DOCTOR)                                                             \
+    X(EXE, "exe", true, LIVE | DOCTOR)                                                             \
+    X(CGROUP, "cgroup", true, LIVE | DOCTOR)                                                       \
+    X(POD, "pod", true, LIVE | DOCTOR)                                                             \
+    X(NO_TLS, "no-tls", false, LIVE | DOCTOR)                                                      \
+    X(TLS_SYMBOLS, "tls-symbols", true, LIVE | DOCTOR)                                             \
+    X(XDP, "xdp", false, LIVE | DOCTOR)                                                            \
+    X(RING_SIZE, "ring-size", true, ANY)                                                           \
+    X(OUTPUT, "output", true, LIVE | REPLAYING)                                                    \
+    X(PHASE_SPANS, "phase-spans", false, LIVE | REPLAYING)                                         \
+    X(RECORD, "record", true, LIVE)                                                                \
+    X(REPLAY, "replay", true, REPLAYING)                                                           \
+    X(METRICS, "metrics", true, LIVE)                                                              \
+    X(ROUTE, "route", true, LIVE | REPLAYING)                                                      \
+    X(IGNORE_PATH, "ignore-path", true, LIVE | REPLAYING)                                          \
+    X(OMIT, "omit", true, LIVE | REPLAYING)                                                        \
+    X(NO_MASK, "no-mask", false, LIVE | REPLAYING)                                                 \
+    X(SAMPLE, "sample", true, LIVE | REPLAYING)                                                    \
+    X(KEEP_SLOWER, "keep-slower-than", true, LIVE | REPLAYING)                                     \
+    X(JSON, "json", false, DOCTOR)                                                                 \
+    X(VERBOSE, "verbose", false, ANY)                                                              \
+    X(VERSION, "version", false, ANY)                                                              \
+    X(HELP, "help", false, ANY)
 
-static int add_number(struct tl_numbers *list, const char *flag, const char *text, int32_t most)
+#define AS_CODE(code, name, has_value, modes) code,
+#define AS_OPTION(code, name, has_value, modes) {name, has_value, NULL, FIRST_VALUE + (code)},
+#define AS_MODES(code, name, has_value, modes) modes,
+
+/* What getopt returns for the first flag: more than for any letter. */
+#define FIRST_VALUE 256
+
+enum flag {
+    FLAGS(AS_CODE) FLAG_COUNT
+};
+static const struct option flags[] = {FLAGS(AS_OPTION){0}};
+static const unsigned accepted_in[] = {FLAGS(AS_MODES)};
+
+static int refuse(const char *flag, const char *wanted, const char *text)
 {
-    int64_t value;
+    return tl_usage_error("--%s takes %s, not '%s'.", flag, wanted, text);
+}
 
-    if (!tl_str_to_int(tl_str_of(text), &value) || value < 1 || value > most)
-        return usage_error("--%s takes a number from 1 to %d, not '%s'.", flag, most, text);
+static int refuse_more(const char *flag, size_t count)
+{
+    return tl_usage_error("--%s may be given at most %zu times.", flag, count);
+}
+
+static int add_number(struct tl_numbers *list, const char *flag, const char *text, uint32_t most)
+{
     if (list->count == TL_COUNT(list->items))
-        return usage_error("--%s may be given at most %zu times.", flag, list->count);
-    list->items[list->count++] = (uint32_t)value;
+        return refuse_more(flag, list->count);
+    if (!tl_parse_number(text, most, &list->items[list->count++]))
+        return tl_usage_error("--%s takes a number from 1 to %u, not '%s'.", flag, most, text);
     return 0;
 }
 
 static int add_path(struct tl_paths *list, const char *flag, const char *path)
 {
     if (list->count == TL_COUNT(list->items))
-        return usage_error("--%s may be given at most %zu times.", flag, list->count);
+        return refuse_more(flag, list->count);
     list->items[list->count++] = path;
     return 0;
 }
 
-static int set_path(const char **slot, const char *flag, const char *path)
+static int add_pod(struct tl_paths *list, const char *flag, const char *text)
 {
-    if (*slot)
-        return usage_error("--%s may be given only once.", flag);
-    *slot = path;
+    const char *slash = strchr(text, '/');
+
+    if (!slash || slash == text || !slash[1] || strchr(slash + 1, '/'))
+        return refuse(flag, "NAMESPACE/GLOB, such as 'shop/api-*'", text);
+    return add_path(list, flag, text);
+}
+
+static int add_pattern(struct tl_patterns *list, const char *flag, const char *pattern)
+{
+    const char *fault = tl_pattern_fault(pattern);
+
+    if (fault)
+        return tl_usage_error("--%s cannot use the pattern '%s': %s.", flag, pattern, fault);
+    if (list->count == TL_COUNT(list->items))
+        return refuse_more(flag, list->count);
+    list->items[list->count++] = pattern;
     return 0;
 }
 
-static int set_ring_size(size_t *bytes, const char *text)
+static int set_once(const char **slot, const char *flag, const char *text)
 {
-    static const char units[] = "KMGkmg";
-    struct tl_str digits = tl_str_of(text);
-    const char *unit = digits.len ? strchr(units, text[digits.len - 1]) : NULL;
-    int shift = unit ? 10 * (1 + (int)(unit - units) % 3) : 0;
-    int64_t size = 0;
+    if (*slot)
+        return tl_usage_error("--%s may be given only once.", flag);
+    *slot = text;
+    return 0;
+}
 
-    digits.len -= unit != NULL;
-    if (tl_str_to_int(digits, &size) && size > 0 && size <= MOST_RING_BYTES >> shift)
-        size <<= shift;
-    if (size < LEAST_RING_BYTES || size > MOST_RING_BYTES || (size & (size - 1)) != 0)
-        return usage_error("--ring-size takes a power of two from 64K to 1G, not '%s'.", text);
+static int set_ring_size(size_t *bytes, const char *flag, const char *text)
+{
+    int64_t size;
+
+    if (!tl_parse_size(text, &size) || size < LEAST_RING_BYTES || size > MOST_RING_BYTES ||
+        (size & (size - 1)) != 0)
+        return refuse(flag, "a power of two from 64K to 1G", text);
     *bytes = (size_t)size;
     return 0;
 }
 
-static int apply(struct tl_options *options, const struct option *flag, const char *value)
+static int apply_value(struct tl_options *options, enum flag flag, const char *value)
 {
-    if (flag->has_arg && (!value[0] || strncmp(value, "--", 2) == 0))
-        return usage_error("--%s needs a value.", flag->name);
+    struct tl_outputs *outputs = &options->outputs;
+    const char *name = flags[flag].name;
 
-    switch (flag->val) {
+    switch (flag) {
     case PORT:
-        return add_number(&options->targets.ports, flag->name, value, UINT16_MAX);
+        return add_number(&options->targets.ports, name, value, UINT16_MAX);
     case PID:
-        return add_number(&options->targets.pids, flag->name, value, INT32_MAX);
+        return add_number(&options->targets.pids, name, value, INT32_MAX);
     case EXE:
-        return add_path(&options->targets.exes, flag->name, value);
+        return add_path(&options->targets.exes, name, value);
     case CGROUP:
-        return add_path(&options->targets.cgroups, flag->name, value);
+        return add_path(&options->targets.cgroups, name, value);
+    case POD:
+        return add_pod(&options->targets.pods, name, value);
+    case TLS_SYMBOLS:
+        return add_path(&options->discovery.tls_symbols, name, value);
+    case RING_SIZE:
+        return set_ring_size(&options->probes.ring_bytes, name, value);
     case OUTPUT:
-        return set_path(&options->outputs.spans_path, flag->name, value);
+        return set_once(&outputs->spans_path, name, value);
     case RECORD:
-        return set_path(&options->outputs.record_path, flag->name, value);
+        return set_once(&outputs->record_path, name, value);
     case REPLAY:
-        return set_path(&options->replay_path, flag->name, value);
-    case RING:
-        return set_ring_size(&options->ring_bytes, value);
-    case PHASE_SPANS:
-        options->outputs.phase_spans = true;
-        return 0;
-    case VERBOSE:
-        options->verbose = true;
-        return 0;
+        return set_once(&options->replay_path, name, value);
+    case METRICS:
+        return tl_parse_address(value, &options->metrics)
+                   ? set_once(&options->metrics_name, name, value)
+                   : refuse(name, "an address such as 127.0.0.1:9464, [::1]:9464 or :9464", value);
+    case ROUTE:
+        return add_pattern(&outputs->policy.routes, name, value);
+    case IGNORE_PATH:
+        return add_pattern(&outputs->policy.ignored_paths, name, value);
+    case OMIT:
+        return tl_policy_omit(&outputs->policy, value)
+                   ? 0
+                   : refuse(name, "one of " TL_OMITTABLE, value);
+    case SAMPLE:
+        return tl_parse_rate(value, &outputs->sample_rate)
+                   ? 0
+                   : refuse(name, "a rate from 0 to 1, such as 0.05", value);
+    case KEEP_SLOWER:
+        return tl_parse_duration(value, &outputs->keep_slower_ns)
+                   ? 0
+                   : refuse(name, "a duration with its unit, such as 250ms or 1.5s", value);
     default:
-        fputs(flag->val == VERSION ? "throughline-agent " TL_VERSION "\n" : help, stdout);
-        return 1;
+        return 0;
     }
+}
+
+static void apply_switches(struct tl_options *options, const bool given[FLAG_COUNT])
+{
+    options->probes.no_tls = options->discovery.no_tls = given[NO_TLS];
+    options->probes.xdp = given[XDP];
+    options->probes.verbose = given[VERBOSE];
+    options->outputs.phase_spans = given[PHASE_SPANS];
+    options->outputs.policy.unmasked = given[NO_MASK];
+    options->json = given[JSON];
+}
+
+static int check_mode(const struct tl_options *options, const bool given[FLAG_COUNT])
+{
+    enum mode mode = options->doctor ? DOCTOR : options->replay_path ? REPLAYING : LIVE;
+    bool has_target = options->targets.ports.count || tl_targets_name_processes(&options->targets);
+
+    if (mode == REPLAYING && has_target)
+        return tl_usage_error("--replay takes no target.");
+    for (enum flag flag = 0; flag < FLAG_COUNT; flag++) {
+        if (!given[flag] || accepted_in[flag] & mode)
+            continue;
+        if (mode == LIVE)
+            return tl_usage_error("--%s is only for doctor.", flags[flag].name);
+        return tl_usage_error("%s takes no --%s.", mode == DOCTOR ? "doctor" : "--replay",
+                              flags[flag].name);
+    }
+    if (mode == LIVE && !has_target)
+        return tl_usage_error("no target. Nothing is traced until you give --port, --pid, --exe, "
+                              "--cgroup or --pod.");
+    return 0;
 }
 
 static int check_combination(const struct tl_options *options)
 {
     const struct tl_outputs *outputs = &options->outputs;
-    bool has_target = options->targets.ports.count || tl_targets_name_processes(&options->targets);
+    const struct tl_numbers *ports = &options->targets.ports;
 
-    if (options->replay_path && (has_target || outputs->record_path))
-        return usage_error("--replay takes no target and no --record.");
-    if (!options->replay_path && !has_target)
-        return usage_error("no target. Nothing is traced until you give --port, --pid, --exe or "
-                           "--cgroup.");
     if (outputs->phase_spans && !outputs->spans_path)
-        return usage_error("--phase-spans needs --output.");
+        return tl_usage_error("--phase-spans needs --output.");
     if (outputs->record_path && strcmp(outputs->record_path, "-") == 0)
-        return usage_error("--record takes a file, not stdout.");
+        return tl_usage_error("--record takes a file, not stdout.");
     if (outputs->record_path && outputs->spans_path &&
         strcmp(outputs->record_path, outputs->spans_path) == 0)
-        return usage_error("--record and --output need different files.");
+        return tl_usage_error("--record and --output need different files.");
+    if (options->probes.no_tls && options->discovery.tls_symbols.count)
+        return tl_usage_error("--tls-symbols has no use with --no-tls.");
+    for (size_t i = 0; i < ports->count; i++) {
+        if (ports->items[i] == tl_address_port(&options->metrics))
+            return tl_usage_error("--metrics and --port need different ports.");
+    }
     return 0;
 }
 
 int tl_options_parse(struct tl_options *options, int argc, char **argv)
 {
     const char *service = getenv("OTEL_SERVICE_NAME");
+    bool given[FLAG_COUNT] = {0};
     int code;
 
-    *options = (struct tl_options){.ring_bytes = DEFAULT_RING_BYTES};
-    options->outputs.service = service && service[0] ? service : NULL;
-
+    *options = (struct tl_options){
+        .probes.ring_bytes = DEFAULT_RING_BYTES,
+        .discovery.targets = &options->targets,
+        .outputs = {.service = service && service[0] ? service : NULL,
+                    .sample_rate = 1,
+                    .keep_slower_ns = TL_SECOND},
+    };
     while ((code = getopt_long(argc, argv, ":h", flags, NULL)) != -1) {
-        const struct option *flag = flags;
+        if (code == '?')
+            return tl_usage_error("cannot use the option '%s'.", argv[optind - 1]);
 
-        while (flag->name && flag->val != (code == ':' ? optopt : code))
-            flag++;
-        if (!flag->name)
-            return usage_error("cannot use the option '%s'.", argv[optind - 1]);
+        enum flag flag = code == 'h' ? HELP : (code == ':' ? optopt : code) - FIRST_VALUE;
 
-        int result = apply(options, flag, code == ':' || !optarg ? "" : optarg);
-
-        if (result)
-            return result;
+        if (flag == HELP || flag == VERSION) {
+            fputs(flag == HELP ? tl_help : "throughline-agent " TL_VERSION "\n", stdout);
+            return 1;
+        }
+        given[flag] = true;
+        if (!flags[flag].has_arg)
+            continue;
+        if (code == ':' || !optarg[0] || strncmp(optarg, "--", 2) == 0)
+            return tl_usage_error("--%s needs a value.", flags[flag].name);
+        if (apply_value(options, flag, optarg) < 0)
+            return -EINVAL;
     }
-    if (optind < argc)
-        return usage_error("unexpected argument '%s'.", argv[optind]);
-    return check_combination(options);
+    options->doctor = optind < argc && strcmp(argv[optind], "doctor") == 0;
+    if (optind + options->doctor < argc)
+        return tl_usage_error("unexpected argument '%s'.", argv[optind + options->doctor]);
+    apply_switches(options, given);
+    return check_mode(options, given) < 0 ? -EINVAL : check_combination(options);
 }

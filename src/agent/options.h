@@ -1,15 +1,21 @@
 /* The agent's command line. */
 #pragma once
 
-#include "agent/attach/targets.h"
+#include "agent/attach/discovery.h"
 #include "agent/pipeline.h"
+#include "agent/values.h"
 
+/* It points into itself, so it must not move. */
 struct tl_options {
     struct tl_targets targets;
+    struct tl_probe_options probes;
+    struct tl_discovery_options discovery;
     struct tl_outputs outputs;
     const char *replay_path;
-    size_t ring_bytes;
-    bool verbose;
+    const char *metrics_name; /* the address as it was given, or NULL */
+    union tl_address metrics;
+    bool doctor;
+    bool json;
 };
 
 /* Returns 0 to go on, 1 once --help or --version has been answered, or -EINVAL after
