@@ -3,6 +3,9 @@
     sleep_ms=N   work that long first        bytes=N     a body of that size
     status=N     answer with that status     chunked=1   send the body in chunks
     echo=1       send the request's body back, and its cookie as Set-Cookie
+    cut=N        close with the last N bytes of the body unsent
+
+A request to upgrade gets a 101, and from then on whatever it sends is sent back.
 
 Each response reports the upload's size and the time spent, in `Upload-Bytes` and `Worked-Ms`.
 
@@ -30,6 +33,10 @@ class _Handler(socketserver.StreamRequestHandler):
 
     def _answer(self) -> None:
         (method, target, _), headers = http1.read_head(self.rfile)
+        if "upgrade" in headers:
+            self._echo_after_upgrade(headers["upgrade"])
+            return
+
         began_ms = now_ms()
         upload = http1.read_body(self.rfile, headers)
         query = dict(parse_qsl(urlsplit(target).query))
@@ -45,7 +52,14 @@ class _Handler(socketserver.StreamRequestHandler):
         reply.append(("Worked-Ms", f"{now_ms() - began_ms:.3f}"))
 
         head = http1.encode_head(f"HTTP/1.1 {status} Lab", reply)
+        payload = payload[: len(payload) - int(query.get("cut", 0))]
         self.wfile.write(head + payload if http1.has_body(method, status) else head)
+
+    def _echo_after_upgrade(self, protocol: str) -> None:
+        reply = [("Upgrade", protocol), ("Connection", "upgrade")]
+        self.wfile.write(http1.encode_head("HTTP/1.1 101 Switching Protocols", reply))
+        while data := self.connection.recv(4096):
+            self.wfile.write(data)
 
 
 class _Server(socketserver.ThreadingTCPServer):

@@ -1,7 +1,8 @@
-"""A stock nginx with TLS, run from a private copy of its binary and of OpenSSL.
+"""A stock nginx, run from a private copy of its binary and of OpenSSL.
 
 /hello       13 bytes from nginx itself     /files/NAME   a file made by `add_file`
-/status/N    each of STATUSES               any other     the backend
+/status/N    each of STATUSES               /socket       the backend's WebSocket
+/lab.Shop/   lab.grpc_shop, if it runs      any other     the backend
 """
 
 import json
@@ -21,6 +22,7 @@ from lab.process import Process, children, state
 from lab.tls import Certificate, PrivateOpenSsl
 
 PORT = 443
+GRPC_PORT = 8051
 STATUSES = (200, 201, 202, 403, 404, 409, 429, 502, 503)
 
 
@@ -39,6 +41,12 @@ class Settings:
     defer_accept: bool = False
     access_log: bool = True
     open_files: int = 1024
+    tls: bool = True
+    http2: bool = False  # Without TLS, the ports then speak nothing else.
+    proxy_protocol: bool = False
+    sendfile: bool = False
+    header_bytes: int = 32 * 1024
+    requests_per_connection: int = 1_000_000_000
 
 
 @dataclass(frozen=True)
@@ -52,6 +60,8 @@ class LogEntry:
     request_ms: float
     upstream_ms: float | None
     worker: int
+    protocol: str
+    proxied_for: str
 
     @staticmethod
     def parse(line: str) -> "LogEntry":
@@ -65,6 +75,8 @@ class LogEntry:
             request_ms=float(entry["request_s"]) * 1000,
             upstream_ms=float(upstream_s) * 1000 if upstream_s else None,
             worker=entry["worker"],
+            protocol=entry["protocol"],
+            proxied_for=entry["proxied_for"],
         )
 
 
@@ -172,16 +184,23 @@ class Nginx:
 
     def _configuration(self, certificate: Certificate) -> str:
         settings = self.settings
-        options = f"ssl backlog={settings.backlog}"
-        if settings.defer_accept:
-            options += " deferred"
-        if settings.workers > 1:
-            options += " reuseport"  # Otherwise one worker takes nearly every connection.
+        wanted = {
+            f"backlog={settings.backlog}": True,
+            "ssl": settings.tls,
+            "http2": settings.http2,
+            "proxy_protocol": settings.proxy_protocol,
+            "deferred": settings.defer_accept,
+            "reuseport": settings.workers > 1,  # Otherwise one takes nearly every connection.
+        }
+        options = " ".join(option for option in wanted if wanted[option])
 
         return _Template(Path(__file__).with_name("nginx.conf").read_text()).substitute(
             workers=settings.workers,
             open_files=settings.open_files,
             access_log="access.log json" if settings.access_log else "off",
+            header_bytes=settings.header_bytes,
+            sendfile="on" if settings.sendfile else "off",
+            requests_per_connection=settings.requests_per_connection,
             listen=" ".join(
                 f"listen {port} {options}; listen [::]:{port} {options};" for port in settings.ports
             ),
@@ -191,5 +210,6 @@ class Nginx:
                 f'location = /status/{status} {{ return {status} "ok"; }}' for status in STATUSES
             ),
             backend_port=backend.PORT,
+            grpc_port=GRPC_PORT,
             status_socket=self._status_socket,
         )
