@@ -2,196 +2,155 @@
 
 #include <errno.h>
 
+#include "agent/attach/census.h"
 #include "agent/attach/libraries.h"
-#include "agent/attach/networks.h"
+#include "agent/attach/obstacle.h"
 #include "agent/attach/procfs.h"
-#include "base/array.h"
+#include "agent/attach/symbols.h"
 #include "base/buf.h"
 #include "base/log.h"
 
-/* What is remembered of each process, so that a scan reads little of those it has met. */
-struct process {
-    uint32_t pid;
-    uint64_t instance;
-    uint64_t fingerprint; /* of its namespace's listeners, when `ports` was filled */
-    struct {
-        uint16_t *items; /* on which it listens */
-        size_t count;
-        size_t capacity;
-    } ports;
-    bool seen; /* in this scan */
-    bool descends;
+/* What has been done for one target process. */
+struct traced {
+    struct tl_process entry; /* in the filter */
     bool in_filter;
-    bool tls_settled; /* probed, or beyond probing */
+    struct tl_library_list libraries;
+    uint64_t code_stamp; /* when they were found */
+    bool unreadable;
+    bool warned;
 };
 
 struct tl_discovery {
-    const struct tl_targets *targets;
+    struct tl_discovery_options options;
     struct tl_probes *probes;
+    struct tl_census *census;
     struct tl_networks networks;
     struct tl_libraries libraries;
-    struct tl_map processes;  /* by pid */
-    struct tl_map in_cgroups; /* in this scan */
-    struct tl_buf news;       /* what this scan has begun to trace */
-    uint32_t own_pid;
-    uint32_t own_netns;
-    size_t servers; /* in this scan */
+    uint32_t identities; /* given out so far */
+    struct tl_buf news;  /* what this scan has begun to trace */
+    size_t servers;      /* in this scan */
     int err;
 };
 
-struct port_search {
-    struct process *process;
-    const struct tl_network *network;
-};
-
-static bool keep_if_seen(void *value, void *unused)
+/* The filter follows forks, so it knows a descendant whose parent has already gone. */
+static bool was_adopted(void *context, uint32_t pid)
 {
-    struct process *process = value;
-    bool seen = process->seen;
+    const struct tl_discovery *discovery = context;
 
-    (void)unused;
-    process->seen = false;
-    if (!seen) {
-        free(process->ports.items);
-        free(process);
+    return tl_probes_has_process(discovery->probes, pid);
+}
+
+static void on_leave(void *context, struct tl_member *member, bool has_gone)
+{
+    struct tl_discovery *discovery = context;
+    struct traced *traced = member->state;
+
+    /* The kernel has removed one that has gone, and its id may be a new target's by now. */
+    if (!has_gone)
+        tl_probes_set_process(discovery->probes, member->pid, NULL);
+    if (traced)
+        tl_libraries_release(&traced->libraries);
+    free(traced);
+}
+
+static uint32_t identity_of(struct tl_discovery *discovery, struct tl_container *container)
+{
+    if (!container || !discovery->options.on_identity)
+        return 0;
+    if (!container->identity.identity) {
+        container->identity.event.type = TL_EVENT_IDENTITY;
+        container->identity.identity = ++discovery->identities;
+        discovery->options.on_identity(discovery->options.context, &container->identity);
     }
-    return seen;
+    return container->identity.identity;
 }
 
-static struct process *remember(struct tl_discovery *discovery, uint32_t pid, uint64_t instance)
+static void update_filter(struct tl_discovery *discovery, const struct tl_member *member)
 {
-    struct process *process = tl_map_get(&discovery->processes, pid);
+    struct traced *traced = member->state;
+    struct tl_process entry = {.identity = identity_of(discovery, member->container),
+                               .unreadable = traced->unreadable};
 
-    if (process && process->instance == instance)
-        return process;
-    if (!process) {
-        process = calloc(1, sizeof *process);
-        if (!process || tl_map_put(&discovery->processes, pid, process) < 0) {
-            free(process);
-            return NULL;
-        }
-    }
-    free(process->ports.items);
-
-    /* The filter follows forks, so it knows a descendant whose parent has already gone. */
-    bool in_filter = tl_probes_has_process(discovery->probes, pid);
-
-    *process = (struct process){
-        .pid = pid,
-        .instance = instance,
-        .in_filter = in_filter,
-        .descends = in_filter || tl_targets_match_ancestry(discovery->targets, pid),
-    };
-    return process;
-}
-
-static bool matches(const struct tl_discovery *discovery, const struct process *process)
-{
-    const struct tl_targets *targets = discovery->targets;
-
-    return process->descends &&
-           (!targets->cgroups.count || tl_map_get(&discovery->in_cgroups, process->pid)) &&
-           tl_targets_match_exe(targets, process->pid);
-}
-
-static void set_in_filter(struct tl_discovery *discovery, struct process *process, bool in_filter)
-{
-    if (process->in_filter != in_filter)
-        tl_probes_set_process(discovery->probes, process->pid,
-                              in_filter ? &(struct tl_process){0} : NULL);
-    process->in_filter = in_filter;
-}
-
-static void note_if_listener(void *context, uint64_t inode)
-{
-    const struct port_search *search = context;
-    struct process *process = search->process;
-
-    for (size_t i = 0; i < search->network->listening.count; i++) {
-        const struct tl_listening *listening = &search->network->listening.items[i];
-
-        if (listening->inode == inode &&
-            tl_array_reserve(&process->ports, process->ports.count + 1))
-            process->ports.items[process->ports.count++] = listening->port;
-    }
-}
-
-/* A busy server holds many thousands of descriptors, so they are read only after a change. */
-static void find_ports(struct process *process, const struct tl_network *network)
-{
-    if (process->fingerprint == network->fingerprint)
+    if (traced->in_filter && memcmp(&entry, &traced->entry, sizeof entry) == 0)
         return;
-    process->fingerprint = network->fingerprint;
-    process->ports.count = 0;
-    process->tls_settled = false;
-    if (network->listening.count > 0)
-        tl_proc_each_socket(process->pid, note_if_listener,
-                            &(struct port_search){process, network});
+    traced->entry = entry;
+    traced->in_filter = tl_probes_set_process(discovery->probes, member->pid, &entry) == 0;
+
+    /* Had it ended first, nothing would take it out before its id passed to a stranger. */
+    if (!tl_proc_is_running(member->pid, member->started))
+        tl_probes_set_process(discovery->probes, member->pid, NULL);
 }
 
-static void probe_tls(struct tl_discovery *discovery, struct process *process, bool is_news)
-{
-    int err = tl_libraries_probe(&discovery->libraries, discovery->probes, process->pid);
-
-    /* It may yet load one, so it is looked at again. */
-    process->tls_settled = err != -ENOENT;
-    if (err == -ENOENT && is_news)
-        tl_log("warning: cannot read the requests of %s (pid %u): it has no OpenSSL with "
-               "symbols.\n  Aim the agent at the server that ends TLS, such as nginx.",
-               tl_proc_name(process->pid).text, process->pid);
-    else if (err && err != -ENOENT)
-        discovery->err = err;
-}
-
-static void trace_server(struct tl_discovery *discovery, struct process *process,
-                         struct tl_network *network)
+/* Returns true if any of its ports is newly traced. */
+static bool watch_ports(struct tl_discovery *discovery, const struct tl_member *member)
 {
     bool is_news = false;
 
-    discovery->servers++;
-    set_in_filter(discovery, process, true);
-    for (size_t i = 0; i < process->ports.count; i++) {
-        uint16_t port = process->ports.items[i];
-        bool fresh = tl_networks_watch(&discovery->networks, network, port);
-
-        if (fresh)
-            tl_buf_printf(&discovery->news, "tracing %s (pid %u) on port %u\n",
-                          tl_proc_name(process->pid).text, process->pid, port);
-        is_news = is_news || fresh;
+    for (size_t i = 0; i < member->ports.count; i++) {
+        if (!tl_networks_watch(&discovery->networks, member->network, member->ports.items[i]))
+            continue;
+        tl_buf_printf(&discovery->news, "tracing %s (pid %u) on port %u\n",
+                      tl_proc_name(member->pid).text, member->pid, member->ports.items[i]);
+        is_news = true;
     }
-    if (!process->tls_settled)
-        probe_tls(discovery, process, is_news);
+    return is_news;
 }
 
-static void visit_process(void *context, uint32_t pid, uint64_t instance)
+static void probe_tls(struct tl_discovery *discovery, const struct tl_member *member)
+{
+    struct traced *traced = member->state;
+    uint64_t stamp = tl_proc_code_stamp(member->pid) + discovery->libraries.rewrites;
+
+    if (stamp == traced->code_stamp)
+        return;
+    traced->code_stamp = stamp;
+
+    int err = tl_libraries_probe(&discovery->libraries, member->pid, &traced->libraries);
+
+    traced->unreadable = err != 0;
+    if (err && err != -ENOENT)
+        discovery->err = err;
+    if (!err && traced->warned) {
+        tl_buf_printf(&discovery->news, "tracing TLS in %s (pid %u) from now on\n",
+                      tl_proc_name(member->pid).text, member->pid);
+        traced->warned = false;
+    }
+}
+
+static void warn_of_unreadable(const struct tl_discovery *discovery, uint32_t pid)
+{
+    struct tl_obstacle obstacle = tl_find_obstacle(pid, &discovery->options.tls_symbols);
+
+    tl_log("warning: cannot trace TLS in %s (pid %u): %s.\n  %s\n"
+           "  Each connection's TCP figures are still reported. To see what can be traced: "
+           "throughline-agent doctor --pid %u",
+           tl_proc_program(pid).text, pid, obstacle.cause, obstacle.remedy, pid);
+}
+
+static void on_member(void *context, struct tl_member *member)
 {
     struct tl_discovery *discovery = context;
-    struct process *process = pid == discovery->own_pid ? NULL : remember(discovery, pid, instance);
-    struct tl_network *network = NULL;
+    struct traced *traced = member->state ? member->state : calloc(1, sizeof *traced);
+    bool is_server = member->ports.count > 0;
 
-    if (!process)
+    if (!traced)
         return;
-    process->seen = true;
+    member->state = traced;
+    discovery->servers += is_server;
 
-    if (tl_targets_name_processes(discovery->targets)) {
-        set_in_filter(discovery, process, matches(discovery, process));
+    /* A worker that does not listen may be handed its connections, so it is as its parent is. */
+    if (!traced->in_filter && !is_server) {
+        const struct traced *parent = tl_census_parent_state(discovery->census, member);
 
-        uint32_t netns = process->in_filter ? tl_proc_namespace(pid, "net") : 0;
-
-        network = netns ? tl_networks_visit(&discovery->networks, netns, pid) : NULL;
-    } else {
-        network = tl_networks_visit(&discovery->networks, discovery->own_netns, discovery->own_pid);
-        if (network && process->fingerprint != network->fingerprint &&
-            tl_proc_namespace(pid, "net") != discovery->own_netns) {
-            process->fingerprint = network->fingerprint;
-            process->ports.count = 0;
-        }
+        traced->unreadable = parent && parent->unreadable;
     }
-    if (!network)
-        return;
-    find_ports(process, network);
-    if (process->ports.count > 0)
-        trace_server(discovery, process, network);
+    if (!discovery->options.no_tls && (is_server || traced->code_stamp || traced->unreadable))
+        probe_tls(discovery, member);
+    update_filter(discovery, member);
+    if (watch_ports(discovery, member) && traced->unreadable && !discovery->err) {
+        warn_of_unreadable(discovery, member->pid);
+        traced->warned = true;
+    }
 }
 
 void tl_discovery_scan(struct tl_discovery *discovery)
@@ -199,10 +158,8 @@ void tl_discovery_scan(struct tl_discovery *discovery)
     discovery->servers = 0;
     discovery->err = 0;
     tl_buf_clear(&discovery->news);
-    tl_targets_list_cgroups(discovery->targets, &discovery->in_cgroups);
-    tl_proc_each(visit_process, discovery);
-    tl_map_free(&discovery->in_cgroups);
-    tl_map_filter(&discovery->processes, keep_if_seen, NULL);
+    tl_libraries_end_round(&discovery->libraries);
+    tl_census_take(discovery->census);
 
     int err = tl_networks_end_round(&discovery->networks);
 
@@ -219,16 +176,26 @@ void tl_discovery_scan(struct tl_discovery *discovery)
 int tl_discovery_start(const struct tl_discovery_options *options, struct tl_probes *probes,
                        struct tl_discovery **out)
 {
-    const struct tl_targets *targets = options->targets;
+    int err = tl_symbols_check(&options->tls_symbols);
+
+    if (err)
+        return err;
+
     struct tl_discovery *discovery = calloc(1, sizeof *discovery);
 
     if (!discovery)
         return tl_fail(-ENOMEM, "out of memory.");
-    discovery->targets = discovery->networks.targets = targets;
-    discovery->probes = discovery->networks.probes = probes;
-    discovery->own_pid = (uint32_t)getpid();
-    discovery->own_netns = tl_proc_namespace(discovery->own_pid, "net");
     *out = discovery;
+    discovery->options = *options;
+    discovery->probes = probes;
+    discovery->networks = (struct tl_networks){.targets = options->targets, .probes = probes};
+    discovery->libraries =
+        (struct tl_libraries){.probes = probes, .symbols = &discovery->options.tls_symbols};
+    discovery->census =
+        tl_census_new(&discovery->networks,
+                      (struct tl_census_visitor){was_adopted, on_member, on_leave, discovery});
+    if (!discovery->census)
+        return tl_fail(-ENOMEM, "out of memory.");
 
     tl_discovery_scan(discovery);
     if (!discovery->err && discovery->servers == 0)
@@ -241,10 +208,9 @@ void tl_discovery_free(struct tl_discovery *discovery)
 {
     if (!discovery)
         return;
+    tl_census_free(discovery->census);
     tl_libraries_free(&discovery->libraries);
     tl_networks_free(&discovery->networks);
-    tl_map_filter(&discovery->processes, keep_if_seen, NULL);
-    tl_map_free(&discovery->processes);
     tl_buf_free(&discovery->news);
     free(discovery);
 }

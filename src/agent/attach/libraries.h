@@ -5,18 +5,30 @@
 #pragma once
 
 #include "agent/attach/probes.h"
+#include "agent/attach/targets.h"
 
-/* Files that have been looked at, whether or not they held a TLS library. */
-struct tl_libraries {
-    struct tl_library *items;
+struct tl_library_list {
+    struct tl_library **items;
     size_t count;
     size_t capacity;
 };
 
-/* Makes sure that the TLS code of a process is probed. Returns -ENOENT if it has none that
- * can be, and logs any other failure. */
-int tl_libraries_probe(struct tl_libraries *libraries, const struct tl_probes *probes,
-                       uint32_t pid);
+struct tl_libraries {
+    const struct tl_probes *probes;
+    const struct tl_paths *symbols; /* from --tls-symbols */
+    struct tl_library_list known;   /* whether or not they hold TLS code */
+    uint64_t rewrites;              /* when this grows, every process must be probed again */
+};
 
-/* Detaches from all. */
+/* Makes sure that the TLS code of a process is probed, and makes `held` the files that it maps
+ * now. Returns -ENOENT if it has none that can be, and logs any other failure. */
+int tl_libraries_probe(struct tl_libraries *libraries, uint32_t pid, struct tl_library_list *held);
+
+/* Empties the list. */
+void tl_libraries_release(struct tl_library_list *held);
+
+/* Detaches from files that nobody has held for a few rounds, or that have been written to. */
+void tl_libraries_end_round(struct tl_libraries *libraries);
+
+/* Detaches from all. Every list must have been released. */
 void tl_libraries_free(struct tl_libraries *libraries);

@@ -1,11 +1,13 @@
 #include "agent/attach/procfs.h"
 
 #include <ctype.h>
-#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
 #include <netinet/tcp.h>
 #include <sys/stat.h>
 
 #include "base/macros.h"
+#include "base/random.h"
 #include "base/str.h"
 
 struct tl_proc_path tl_proc_path(uint32_t pid, const char *name)
@@ -25,54 +27,6 @@ uint32_t tl_proc_namespace(uint32_t pid, const char *kind)
     return stat(tl_proc_path(pid, name).text, &status) == 0 ? (uint32_t)status.st_ino : 0;
 }
 
-/* A whole small file, NUL-terminated. */
-static void read_text(uint32_t pid, const char *name, char *text, size_t size)
-{
-    FILE *file TL_CLEANUP(tl_close_file) = fopen(tl_proc_path(pid, name).text, "re");
-
-    text[file ? fread(text, 1, size - 1, file) : 0] = '\0';
-}
-
-uint32_t tl_proc_parent(uint32_t pid)
-{
-    char text[256];
-
-    read_text(pid, "stat", text, sizeof text);
-
-    /* "pid (name) state parent ...", where the name may hold anything. */
-    const char *after_name = strrchr(text, ')');
-
-    return after_name && strlen(after_name) > 4 ? (uint32_t)strtoul(after_name + 4, NULL, 10) : 0;
-}
-
-struct tl_proc_name tl_proc_name(uint32_t pid)
-{
-    struct tl_proc_name name;
-
-    read_text(pid, "comm", name.text, sizeof name.text);
-    name.text[strcspn(name.text, "\n")] = '\0';
-    for (char *c = name.text; *c; c++)
-        *c = isprint((unsigned char)*c) ? *c : '?';
-    return name;
-}
-
-static void close_folder(DIR **folder)
-{
-    if (*folder)
-        closedir(*folder);
-}
-
-void tl_proc_each(void (*visit)(void *context, uint32_t pid, uint64_t instance), void *context)
-{
-    DIR *folder TL_CLEANUP(close_folder) = opendir("/proc");
-    int64_t pid;
-
-    for (const struct dirent *entry; folder && (entry = readdir(folder));) {
-        if (tl_str_to_int(tl_str_of(entry->d_name), &pid))
-            visit(context, (uint32_t)pid, entry->d_ino);
-    }
-}
-
 /* Splits a line at spaces, in place. The last field takes the rest. Returns how many it found. */
 static size_t split_fields(char *line, char **fields, size_t most)
 {
@@ -86,6 +40,101 @@ static size_t split_fields(char *line, char **fields, size_t most)
             *line++ = '\0';
     }
     return count;
+}
+
+void tl_proc_read(uint32_t pid, const char *name, char *text, size_t size)
+{
+    int fd TL_CLEANUP(tl_close_fd) = open(tl_proc_path(pid, name).text, O_RDONLY | O_CLOEXEC);
+
+    text[fd < 0 ? 0 : tl_max(read(fd, text, size - 1), 0)] = '\0';
+}
+
+struct tl_proc_stat tl_proc_stat(uint32_t pid)
+{
+    enum {
+        PARENT = 1,
+        FLAGS = 6,
+        THREADS = 17,
+        STARTED = 19,
+        STACK = 25,
+        FIELDS = 27,
+        FLAG_EXITING = 4
+    };
+    char *fields[FIELDS];
+    char text[1024];
+
+    tl_proc_read(pid, "stat", text, sizeof text);
+
+    /* "pid (name) state parent ...", where the name may hold anything. */
+    char *after_name = strrchr(text, ')');
+
+    if (!after_name || split_fields(after_name + 1, fields, FIELDS) < FIELDS)
+        return (struct tl_proc_stat){0};
+    return (struct tl_proc_stat){
+        .parent = (uint32_t)strtoul(fields[PARENT], NULL, 10),
+        .started = strtoull(fields[STARTED], NULL, 10),
+        .stack = strtoull(fields[STACK], NULL, 10),
+        .running = !(strtoul(fields[FLAGS], NULL, 10) & FLAG_EXITING) ||
+                   strtoul(fields[THREADS], NULL, 10) > 1,
+    };
+}
+
+bool tl_proc_is_running(uint32_t pid, uint64_t started)
+{
+    struct tl_proc_stat now = tl_proc_stat(pid);
+
+    return now.running && now.started == started;
+}
+
+uint64_t tl_proc_code_stamp(uint32_t pid)
+{
+    static const char label[] = "\nVmLib:";
+    char status[4096];
+
+    tl_proc_read(pid, "status", status, sizeof status);
+
+    const char *size = strstr(status, label);
+
+    return tl_mix(tl_proc_stat(pid).stack + 1) +
+           tl_mix(size ? strtoull(size + strlen(label), NULL, 10) : 0);
+}
+
+struct tl_proc_name tl_printable(const char *text)
+{
+    struct tl_proc_name name = {""};
+
+    for (size_t i = 0; text[i] && i < sizeof name.text - 1; i++)
+        name.text[i] = isprint((unsigned char)text[i]) ? text[i] : '?';
+    return name;
+}
+
+struct tl_proc_name tl_proc_name(uint32_t pid)
+{
+    char name[32];
+
+    tl_proc_read(pid, "comm", name, sizeof name);
+    name[strcspn(name, "\n")] = '\0';
+    return tl_printable(name);
+}
+
+struct tl_proc_name tl_proc_program(uint32_t pid)
+{
+    struct tl_proc_name path = {""};
+
+    return readlink(tl_proc_path(pid, "exe").text, path.text, sizeof path.text - 1) > 0
+               ? tl_printable(path.text)
+               : tl_proc_name(pid);
+}
+
+void tl_proc_each(void (*visit)(void *context, uint32_t pid, uint64_t instance), void *context)
+{
+    DIR *folder TL_CLEANUP(tl_close_folder) = opendir("/proc");
+    int64_t pid;
+
+    for (const struct dirent *entry; folder && (entry = readdir(folder));) {
+        if (tl_str_to_int(tl_str_of(entry->d_name), &pid))
+            visit(context, (uint32_t)pid, entry->d_ino);
+    }
 }
 
 static void each_listener_in(uint32_t pid, const char *table,
@@ -127,7 +176,7 @@ void tl_proc_each_listener(uint32_t pid,
 void tl_proc_each_socket(uint32_t pid, void (*visit)(void *context, uint64_t inode), void *context)
 {
     static const char prefix[] = "socket:[";
-    DIR *folder TL_CLEANUP(close_folder) = opendir(tl_proc_path(pid, "fd").text);
+    DIR *folder TL_CLEANUP(tl_close_folder) = opendir(tl_proc_path(pid, "fd").text);
 
     for (const struct dirent *entry; folder && (entry = readdir(folder));) {
         char target[48] = "";
@@ -138,22 +187,26 @@ void tl_proc_each_socket(uint32_t pid, void (*visit)(void *context, uint64_t ino
     }
 }
 
-void tl_proc_each_code_file(uint32_t pid,
-                            void (*visit)(void *context, const char *path, const char *handle),
-                            void *context)
+int tl_proc_each_code_file(uint32_t pid,
+                           void (*visit)(void *context, const struct tl_mapping *mapping),
+                           void *context)
 {
     enum {
         RANGE = 0,
         ACCESS = 1,
+        INODE = 4,
         PATH = 5,
-        FIELDS = 6
+        FIELDS = 6,
+        MAX_FILES = 1024
     };
     FILE *file TL_CLEANUP(tl_close_file) = fopen(tl_proc_path(pid, "maps").text, "re");
     char *line TL_CLEANUP(tl_free) = NULL;
     size_t capacity = 0;
     char *fields[FIELDS];
 
-    while (file && getline(&line, &capacity, file) > 0) {
+    if (!file)
+        return -errno;
+    for (int files = 0; files < MAX_FILES && getline(&line, &capacity, file) > 0;) {
         if (split_fields(line, fields, FIELDS) < FIELDS || !strchr(fields[ACCESS], 'x') ||
             fields[PATH][0] != '/')
             continue;
@@ -164,6 +217,9 @@ void tl_proc_each_code_file(uint32_t pid,
         unsigned long long start = strtoull(fields[RANGE], &dash, 16);
 
         snprintf(name, sizeof name, "map_files/%llx-%llx", start, strtoull(dash + 1, NULL, 16));
-        visit(context, fields[PATH], tl_proc_path(pid, name).text);
+        visit(context, &(struct tl_mapping){fields[PATH], strtoull(fields[INODE], NULL, 10),
+                                            tl_proc_path(pid, name)});
+        files++;
     }
+    return 0;
 }

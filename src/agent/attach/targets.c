@@ -7,6 +7,7 @@
 #include <sys/stat.h>
 #include <sys/vfs.h>
 
+#include "agent/attach/pods.h"
 #include "agent/attach/procfs.h"
 #include "base/log.h"
 #include "base/str.h"
@@ -89,14 +90,39 @@ bool tl_targets_match_port(const struct tl_targets *targets, uint16_t port)
     return targets->ports.count == 0 || contains(&targets->ports, port);
 }
 
-bool tl_targets_match_ancestry(const struct tl_targets *targets, uint32_t pid)
+bool tl_targets_match_pod(const struct tl_targets *targets,
+                          const struct tl_identity_event *identity)
 {
-    for (int depth = 0; targets->pids.count && !contains(&targets->pids, pid); depth++) {
-        pid = tl_proc_parent(pid);
-        if (pid == 0 || depth == MAX_ANCESTORS)
-            return false;
+    for (size_t i = 0; identity && i < targets->pods.count; i++) {
+        if (tl_pods_match(targets->pods.items[i], identity))
+            return true;
     }
-    return true;
+    return targets->pods.count == 0;
+}
+
+struct tl_roots tl_roots_of(const struct tl_targets *targets)
+{
+    struct tl_roots roots = {.pids = &targets->pids};
+
+    for (size_t i = 0; i < targets->pids.count; i++)
+        roots.started[i] = tl_proc_stat(targets->pids.items[i]).started;
+    return roots;
+}
+
+bool tl_roots_match(const struct tl_roots *roots, uint32_t pid)
+{
+    if (roots->pids->count == 0)
+        return true;
+    for (int depth = 0; pid != 0 && depth < MAX_ANCESTORS; depth++) {
+        struct tl_proc_stat process = tl_proc_stat(pid);
+
+        for (size_t i = 0; i < roots->pids->count; i++) {
+            if (roots->pids->items[i] == pid && roots->started[i] == process.started)
+                return true;
+        }
+        pid = process.parent;
+    }
+    return false;
 }
 
 /* The name matches a program in a container, or one that an upgrade has replaced on disk. */

@@ -1,13 +1,13 @@
 #include "agent/attach/tls_sites.h"
 
-#include <Zydis/Zydis.h>
 #include <errno.h>
 
-#include "agent/attach/elf_file.h"
+#include "agent/attach/instruction.h"
 #include "base/macros.h"
 
-/* A wrapper reaches its call within this many instructions. */
+/* A wrapper reaches its call, and a function its site, within this many instructions. */
 #define WRAPPER_INSTRUCTIONS 24
+#define PROLOGUE_INSTRUCTIONS 4
 
 struct pair {
     const char *plain;
@@ -22,120 +22,109 @@ static const struct pair pairs[] = {
     {"SSL_write", "SSL_write_ex", "the function behind SSL_write", TL_CALL_WRITE, TL_CALL_WRITE_EX},
 };
 
-struct instruction {
-    ZydisDecodedInstruction info;
-    ZydisDecodedOperand operands[ZYDIS_MAX_OPERAND_COUNT];
+struct search {
+    const struct tl_elf *code;
+    const struct tl_elf *symbols;
+    bool trusted;
+    struct tl_tls_sites *sites;
 };
 
-static bool decode(const struct tl_elf *elf, uint64_t address, struct instruction *out)
+static bool decode(const struct tl_elf *elf, uint64_t address, struct tl_instruction *out)
 {
+    uint8_t code[TL_MAX_INSTRUCTION_BYTES];
     uint64_t offset;
-    struct tl_str code = tl_elf_code(elf, address, &offset);
-    ZydisDecoder decoder;
+    size_t len = tl_elf_code(elf, address, code, sizeof code, &offset);
 
-    ZydisDecoderInit(&decoder, ZYDIS_MACHINE_MODE_LONG_64, ZYDIS_STACK_WIDTH_64);
-    return elf->is_x86_64 && ZYAN_SUCCESS(ZydisDecoderDecodeFull(&decoder, code.data, code.len,
-                                                                 &out->info, out->operands));
+    if (elf->header.e_machine == EM_AARCH64)
+        return tl_decode_arm64(code, len, address, out);
+    return elf->header.e_machine == EM_X86_64 && tl_decode_x86_64(code, len, address, out);
 }
 
-/* The address of the `push` with which a function begins, after any endbr64, or 0. */
-static uint64_t leading_push(const struct tl_elf *elf, uint64_t address)
+/* An emulated instruction that every call of a function reaches as it was entered, or 0. */
+static uint64_t cheap_site(const struct tl_elf *elf, uint64_t address)
 {
-    struct instruction first;
+    struct tl_instruction next;
 
-    if (decode(elf, address, &first) && first.info.mnemonic == ZYDIS_MNEMONIC_ENDBR64)
-        address += first.info.length;
-    return decode(elf, address, &first) && first.info.mnemonic == ZYDIS_MNEMONIC_PUSH ? address : 0;
-}
-
-static bool changes_an_argument(const struct instruction *instruction, size_t arguments)
-{
-    static const ZydisRegister registers[] = {ZYDIS_REGISTER_RDI, ZYDIS_REGISTER_RSI,
-                                              ZYDIS_REGISTER_RDX, ZYDIS_REGISTER_RCX};
-
-    for (size_t i = 0; i < instruction->info.operand_count; i++) {
-        const ZydisDecodedOperand *operand = &instruction->operands[i];
-
-        if (operand->type != ZYDIS_OPERAND_TYPE_REGISTER ||
-            !(operand->actions & ZYDIS_OPERAND_ACTION_MASK_WRITE))
-            continue;
-        for (size_t j = 0; j < arguments; j++) {
-            if (ZydisRegisterGetLargestEnclosing(ZYDIS_MACHINE_MODE_LONG_64, operand->reg.value) ==
-                registers[j])
-                return true;
-        }
-    }
-    return false;
-}
-
-/* The function that a wrapper calls first, with its own first arguments unchanged, or 0. */
-static uint64_t wrapped_function(const struct tl_elf *elf, struct tl_function wrapper,
-                                 size_t arguments)
-{
-    uint64_t address = wrapper.address;
-    struct instruction next;
-    ZyanU64 callee;
-
-    for (int i = 0; i < WRAPPER_INSTRUCTIONS && address - wrapper.address < wrapper.size; i++) {
-        if (!decode(elf, address, &next) || changes_an_argument(&next, arguments) ||
-            next.info.mnemonic == ZYDIS_MNEMONIC_RET || next.info.mnemonic == ZYDIS_MNEMONIC_JMP)
-            return 0;
-        if (next.info.mnemonic == ZYDIS_MNEMONIC_CALL) {
-            bool direct = next.operands[0].type == ZYDIS_OPERAND_TYPE_IMMEDIATE &&
-                          ZYAN_SUCCESS(ZydisCalcAbsoluteAddress(&next.info, &next.operands[0],
-                                                                address, &callee));
-
-            return direct ? callee : 0;
-        }
-        address += next.info.length;
+    for (int i = 0; i < PROLOGUE_INSTRUCTIONS && decode(elf, address, &next); i++) {
+        if (next.emulated)
+            return address;
+        if (next.flow != TL_FLOW_NEXT || next.changed_arguments || next.changes_frame)
+            break;
+        address += next.len;
     }
     return 0;
 }
 
-static bool add_site(struct tl_tls_sites *sites, const struct tl_elf *elf, uint64_t address,
-                     enum tl_tls_call call, const char *label)
+/* The function that a wrapper calls first, with its own first arguments unchanged, or 0. */
+static uint64_t wrapped_function(const struct tl_elf *elf, struct tl_function wrapper,
+                                 unsigned arguments)
 {
-    uint64_t push = leading_push(elf, address);
-    struct tl_tls_site site = {.call = call, .label = label};
+    uint64_t address = wrapper.address;
+    struct tl_instruction next;
 
-    if (tl_elf_code(elf, push ? push : address, &site.offset).len == 0)
+    for (int i = 0; i < WRAPPER_INSTRUCTIONS && address - wrapper.address < wrapper.size; i++) {
+        if (!decode(elf, address, &next) || next.flow == TL_FLOW_OTHER ||
+            (next.changed_arguments & ((1U << arguments) - 1)))
+            return 0;
+        if (next.flow == TL_FLOW_CALL)
+            return next.target;
+        address += next.len;
+    }
+    return 0;
+}
+
+static bool find_function(const struct search *search, const char *name, struct tl_function *out)
+{
+    return tl_elf_find_function(search->symbols, name, out) &&
+           (search->trusted || tl_elf_begins_function(search->code, out->address));
+}
+
+static bool add_site(const struct search *search, uint64_t function, enum tl_tls_call call,
+                     const char *label)
+{
+    uint64_t cheap = cheap_site(search->code, function);
+    struct tl_tls_site site = {.call = call, .label = label, .emulated = cheap != 0};
+    uint8_t first;
+
+    if (!tl_elf_code(search->code, cheap ? cheap : function, &first, sizeof first, &site.offset))
         return false;
-    sites->items[sites->count++] = site;
+    search->sites->items[search->sites->count++] = site;
     return true;
 }
 
-static bool add_pair(struct tl_tls_sites *sites, const struct tl_elf *elf, const struct pair *pair)
+/* A program that is linked statically may have only the form that it calls. */
+static bool add_pair(const struct search *search, const struct pair *pair)
 {
     struct tl_function plain;
     struct tl_function ex;
+    bool has_plain = find_function(search, pair->plain, &plain);
+    bool has_ex = find_function(search, pair->ex, &ex);
 
-    if (!tl_elf_find_function(elf, pair->plain, &plain))
-        return false;
-    if (tl_elf_find_function(elf, pair->ex, &ex)) {
+    if (has_plain && has_ex) {
         /* The plain form widens its length and supplies the count's address. */
-        uint64_t shared = wrapped_function(elf, ex, 4);
+        uint64_t shared = wrapped_function(search->code, ex, 4);
 
-        if (shared && shared == wrapped_function(elf, plain, 2) && leading_push(elf, shared))
-            return add_site(sites, elf, shared, pair->ex_call, pair->shared);
-        add_site(sites, elf, ex.address, pair->ex_call, pair->ex);
+        if (shared && shared == wrapped_function(search->code, plain, 2) &&
+            cheap_site(search->code, shared))
+            return add_site(search, shared, pair->ex_call, pair->shared);
     }
-    return add_site(sites, elf, plain.address, pair->plain_call, pair->plain);
+    has_ex = has_ex && add_site(search, ex.address, pair->ex_call, pair->ex);
+    has_plain = has_plain && add_site(search, plain.address, pair->plain_call, pair->plain);
+    return has_ex || has_plain;
 }
 
-int tl_find_tls_sites(int fd, struct tl_tls_sites *sites)
+int tl_find_tls_sites(const struct tl_elf *code, const struct tl_elf *symbols, bool trusted,
+                      struct tl_tls_sites *sites)
 {
-    struct tl_elf elf TL_CLEANUP(tl_elf_close) = {0};
+    struct search search = {code, symbols, trusted, sites};
     struct tl_function handshake;
-    int err = tl_elf_open(&elf, fd);
 
     sites->count = 0;
-    if (err)
-        return err;
     for (size_t i = 0; i < TL_COUNT(pairs); i++) {
-        if (!add_pair(sites, &elf, &pairs[i]))
+        if (!add_pair(&search, &pairs[i]))
             return -ENOENT;
     }
-    if (tl_elf_find_function(&elf, "SSL_do_handshake", &handshake))
-        add_site(sites, &elf, handshake.address, TL_CALL_HANDSHAKE, "SSL_do_handshake");
+    if (find_function(&search, "SSL_do_handshake", &handshake))
+        add_site(&search, handshake.address, TL_CALL_HANDSHAKE, "SSL_do_handshake");
     return 0;
 }

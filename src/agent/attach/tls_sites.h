@@ -1,13 +1,13 @@
 /* Where in a TLS library to put the probes.
  *
- * The kernel emulates a probed `push` in about a microsecond, and single-steps most other
- * instructions in ten. OpenSSL's SSL_read and SSL_read_ex begin with one of the slow ones, but
- * both only call an unnamed function that begins with `push`; so do the two for writing. That
- * function is found by decoding the code. Where anything is in doubt, the symbol is used. */
+ * The kernel emulates a few kinds of probed instruction in about a microsecond, and single-steps
+ * the others in ten. So a probe goes on a function's first emulated instruction, if its arguments
+ * and its frame are still untouched there. OpenSSL's SSL_read and SSL_read_ex have none, but both
+ * only call an unnamed function that has; so do the two for writing. All this is found by decoding
+ * the code. Where anything is in doubt, the symbol is used. */
 #pragma once
 
-#include <stddef.h>
-#include <stdint.h>
+#include "agent/attach/elf_file.h"
 
 /* How a function is called. The _EX forms store their count through a fourth argument. */
 enum tl_tls_call {
@@ -23,6 +23,7 @@ struct tl_tls_site {
     enum tl_tls_call call;
     uint64_t offset; /* in the file: an instruction at which the call's stack is untouched */
     const char *label;
+    bool emulated;
 };
 
 struct tl_tls_sites {
@@ -30,5 +31,7 @@ struct tl_tls_sites {
     size_t count;
 };
 
-/* Returns -ENOENT unless the file defines SSL_read and SSL_write, or -ENOEXEC. */
-int tl_find_tls_sites(int fd, struct tl_tls_sites *sites);
+/* `symbols` may be the same file as `code`. Unless it is `trusted`, a symbol counts only where the
+ * code itself has a function begin. Returns -ENOENT without functions to read and to write. */
+int tl_find_tls_sites(const struct tl_elf *code, const struct tl_elf *symbols, bool trusted,
+                      struct tl_tls_sites *sites);
