@@ -12,10 +12,11 @@ import os
 import resource
 import shutil
 import socket
+import ssl
 import sys
 import tempfile
-from collections.abc import Iterator
-from contextlib import ExitStack, closing, contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 from typing import Self
 
@@ -27,6 +28,8 @@ from lab.network import SHAPED, Network
 from lab.nginx import PORT, Nginx, Settings, installed_nginx
 from lab.process import Process
 from lab.scheduling import CLIENT_CORE, SERVER_CORE, Priority, hasten, hastened
+from lab.servers.clients import PlainConnection
+from lab.servers.server import Server, Site
 from lab.tls import Certificate, PrivateOpenSsl
 
 
@@ -84,25 +87,37 @@ class Testbed:
         self._cleanup.callback(self._servers.remove, nginx)
         return self._cleanup.enter_context(closing(nginx))
 
+    def server(self, kind: Callable[[Site], Server], port: int = 8443, tls: bool = True) -> Server:
+        """A running server of one of the kinds in lab.servers."""
+        certificate = self.certificate if tls else None
+        site = Site(self.network.server, self.folder("server"), port, certificate)
+        return self._cleanup.enter_context(closing(kind(site).start()))
+
     def agent(self, *arguments: str | int | Path, to_file: bool = True) -> Agent:
-        """A ready agent. Aim it only at an nginx of this lab: it probes its target's libssl."""
+        """A ready agent. Aim it only at a server of this lab: it probes its target's libssl."""
         agent = Agent(self.network.server, self.folder("agent"), arguments, to_file, self._servers)
         self._cleanup.callback(agent.close)
         agent.process.wait_to_say("ready")
         return agent
 
-    def connection(self, address: str = SHAPED, port: int = PORT, tls: str = "1.3") -> Connection:
-        """A client's connection that is yet to be opened."""
+    def connection(
+        self, address: str = SHAPED, port: int = PORT, tls: str | ssl.SSLContext | None = "1.3"
+    ) -> Connection:
+        """A client's connection that is yet to be opened. `tls` is a version, or None for none."""
         with self.network.client.entered():
             tcp = socket.socket(socket.AF_INET6 if ":" in address else socket.AF_INET)
-        self._cleanup.callback(tcp.close)
-        return Connection(tcp, (address, port), self._contexts[tls])
+        peer = (address, port)
+        context = self._contexts[tls] if isinstance(tls, str) else tls
+        connection = Connection(tcp, peer, context) if context else PlainConnection(tcp, peer)
+        return self._cleanup.enter_context(closing(connection))
 
     @contextmanager
-    def punctual(self, nginx: Nginx) -> Iterator[None]:
+    def punctual(self, *servers: Nginx | Server) -> Iterator[None]:
         """Puts the workers, and for a while this thread, ahead of the host's other work."""
-        for pid in nginx.workers:
-            hasten(pid, Priority.SERVER, SERVER_CORE)
+        for server in servers:
+            for pid in server.workers:
+                with suppress(ProcessLookupError):  # A thread may have ended since it was listed.
+                    hasten(pid, Priority.SERVER, SERVER_CORE)
         with hastened(Priority.CLIENT, CLIENT_CORE):
             yield
 

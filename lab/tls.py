@@ -13,6 +13,10 @@ HOST = "shop.example"
 _LIBRARY = re.compile(r"/\S*/lib(?:ssl|crypto)\.so\S*")
 
 
+def mapped_tls_libraries(pid: int) -> set[Path]:
+    return set(map(Path, _LIBRARY.findall(Path(f"/proc/{pid}/maps").read_text())))
+
+
 class Certificate:
     """Self-signed, for HOST and each of the server's addresses."""
 
@@ -45,6 +49,6 @@ class PrivateOpenSsl:
 
     def check_in_use(self, pid: int) -> None:
         """Raises unless the process maps these copies and no other OpenSSL."""
-        mapped = set(map(Path, _LIBRARY.findall(Path(f"/proc/{pid}/maps").read_text())))
+        mapped = mapped_tls_libraries(pid)
         if self.libssl not in mapped or mapped != set(self.folder.iterdir()):
             raise LabError(f"process {pid} must use the OpenSSL in {self.folder}, not {mapped}")
