@@ -15,10 +15,14 @@ find_library(TL_ZYDIS Zydis REQUIRED)
 target_link_libraries(tl_agent_attach
     PUBLIC tl_base PRIVATE probes_skeleton PkgConfig::LIBELF ${TL_ZYDIS})
 
-file(GLOB program_sources CONFIGURE_DEPENDS *.c doctor/*.c sandbox/*.c)
-list(FILTER program_sources EXCLUDE REGEX "/(pipeline|recording)[.]c$")
-add_executable(throughline-agent ${program_sources})
+file(GLOB sandbox_sources CONFIGURE_DEPENDS sandbox/*.c)
+add_library(tl_agent_sandbox STATIC ${sandbox_sources})
 pkg_check_modules(SECCOMP REQUIRED IMPORTED_TARGET libseccomp)
 pkg_check_modules(LIBCAP REQUIRED IMPORTED_TARGET libcap)
-target_link_libraries(throughline-agent
-    PRIVATE tl_agent_attach tl_agent_core PkgConfig::SECCOMP PkgConfig::LIBCAP)
+target_link_libraries(tl_agent_sandbox PUBLIC tl_base PkgConfig::LIBCAP PRIVATE PkgConfig::SECCOMP)
+target_compile_definitions(tl_agent_sandbox PUBLIC $<$<BOOL:${TL_SANITIZE}>:TL_SANITIZED>)
+
+file(GLOB program_sources CONFIGURE_DEPENDS *.c doctor/*.c)
+list(FILTER program_sources EXCLUDE REGEX "/(pipeline|recording)[.]c$")
+add_executable(throughline-agent ${program_sources})
+target_link_libraries(throughline-agent PRIVATE tl_agent_attach tl_agent_core tl_agent_sandbox)

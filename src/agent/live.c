@@ -1,231 +1,172 @@
 #include "agent/live.h"
 
 #include <errno.h>
+#include <poll.h>
 #include <signal.h>
-#include <sys/epoll.h>
 #include <sys/random.h>
 #include <sys/signalfd.h>
 
-#include "agent/attach/discovery.h"
-#include "base/buf.h"
+#include "agent/reader.h"
+#include "agent/sandbox/child.h"
+#include "agent/sandbox/inheritance.h"
+#include "agent/sandbox/privileges.h"
 #include "base/clock.h"
 #include "base/log.h"
 
-#define POLL_EVERY_MS 25
-#define TICK_EVERY_NS (500 * TL_MS)
 #define SCAN_EVERY_NS TL_SECOND
 
-/* On stopping, long enough for the delayed ACKs of responses that have just been sent. */
-#define LINGER_NS (400 * TL_MS)
+/* Less than the ten seconds after which container runtimes send SIGKILL. */
+#define STOP_WITHIN_S 8
+
+/* What following the targets takes, once the probes are loaded. docs/security.md says why. */
+static const cap_value_t attaching[] = {
+    CAP_BPF,       CAP_PERFMON,           CAP_NET_ADMIN, CAP_SYS_PTRACE, CAP_DAC_READ_SEARCH,
+    CAP_SYS_ADMIN, CAP_CHECKPOINT_RESTORE};
 
 struct agent {
-    struct tl_pipeline pipeline;
     struct tl_probes *probes;
-    struct tl_ring *ring;
+    struct tl_discovery_options discovery_options;
     struct tl_discovery *discovery;
+    struct tl_channel channel;
+    struct tl_child reader;
     int signals;
-    int epoll;
-    int64_t ticked_ns;
-    int64_t scanned_ns;
-    int64_t stop_ns; /* the latest time to stop, once a signal has come */
-    bool warned_of_loss;
-    struct tl_buf identities; /* not yet fed */
-    struct tl_event latest;
-    struct tl_probe_counts copied;
 };
 
 static void close_agent(struct agent *agent)
 {
-    tl_pipeline_close(&agent->pipeline);
+    tl_close_fd(&agent->reader.lifeline);
     tl_discovery_free(agent->discovery);
-    tl_ring_free(agent->ring);
     tl_probes_free(agent->probes);
+    tl_channel_close(&agent->channel);
     tl_close_fd(&agent->signals);
-    tl_close_fd(&agent->epoll);
-    tl_buf_free(&agent->identities);
 }
 
-static void on_event(void *context, const struct tl_event *event)
+static void on_identity(void *channel, const struct tl_identity_event *identity)
 {
-    struct agent *agent = context;
-
-    agent->latest = *event;
-    tl_pipeline_feed(&agent->pipeline, event);
+    tl_channel_send(channel, identity);
 }
 
-static void on_identity(void *agent, const struct tl_identity_event *identity)
+static int open_signals(void)
 {
-    tl_buf_add(&((struct agent *)agent)->identities, identity, sizeof *identity);
+    sigset_t signals;
+
+    sigemptyset(&signals);
+    sigaddset(&signals, SIGINT);
+    sigaddset(&signals, SIGTERM);
+    sigaddset(&signals, SIGCHLD);
+    sigprocmask(SIG_BLOCK, &signals, NULL);
+    return signalfd(-1, &signals, SFD_NONBLOCK | SFD_CLOEXEC);
 }
 
-/* An identity takes the latest event's place in time, so that it ages and loses nothing. */
-static void feed_identities(struct agent *agent)
+static int load_probes(struct agent *agent, const struct tl_options *options)
 {
-    struct tl_identity_event identity;
+    struct tl_probe_options probe_options = options->probes;
 
-    for (size_t at = 0; at < agent->identities.len; at += sizeof identity) {
-        memcpy(&identity, agent->identities.data + at, sizeof identity);
-        identity.event = (struct tl_event){.time_ns = agent->latest.time_ns,
-                                           .lost = agent->latest.lost,
-                                           .type = TL_EVENT_IDENTITY};
-        tl_pipeline_feed(&agent->pipeline, &identity.event);
-    }
-    tl_buf_clear(&agent->identities);
+    agent->signals = open_signals();
+    if (agent->signals < 0 ||
+        getrandom(&probe_options.flow_seed, sizeof probe_options.flow_seed, 0) < 0)
+        return tl_fail(-errno, "cannot start: %s.", strerror(errno));
+    return tl_probes_load(&probe_options, &agent->probes);
 }
 
-static void copy_probe_counts(struct agent *agent)
+/* It never frees the probes: that could detach them for the parent too. */
+static _Noreturn void become_reader(struct agent *agent, const struct tl_options *options,
+                                    struct tl_ring *ring)
 {
-    struct tl_counts *counts = tl_timeline_counts(agent->pipeline.timeline);
-    struct tl_probe_counts now = tl_ring_counts(agent->ring);
+    struct tl_reader_inputs inputs = {ring, &agent->channel, agent->signals,
+                                      agent->reader.lifeline};
 
-    counts->calls_unbound += now.calls_unbound - agent->copied.calls_unbound;
-    counts->connections_untracked += now.sockets_untracked - agent->copied.sockets_untracked;
-    agent->copied = now;
+    tl_channel_end(&agent->channel);
+    exit(tl_read_live(options, inputs) < 0 ? EXIT_FAILURE : EXIT_SUCCESS);
 }
 
-static void on_skippable(void *ring, const struct tl_skip_key *key, uint64_t offset)
+static int start_reader(struct agent *agent, const struct tl_options *options)
 {
-    tl_ring_skip(ring, key, offset);
-}
+    struct tl_ring *ring = NULL;
+    int err = tl_withhold_bpf_mappings();
 
-/* Being preempted between the two clocks makes the difference too small, never too large. */
-static int64_t epoch_offset_ns(void)
-{
-    int64_t offset_ns = INT64_MIN;
-
-    for (int attempt = 0; attempt < 3; attempt++) {
-        int64_t epoch_ns = tl_clock_ns(CLOCK_REALTIME);
-
-        offset_ns = tl_max(offset_ns, epoch_ns - tl_clock_ns(CLOCK_MONOTONIC));
-    }
-    return offset_ns;
-}
-
-/* Every event from before `now_ns` must have been fed already. */
-static void tick(struct agent *agent, int64_t now_ns)
-{
-    struct tl_tick_event event = {
-        .event = {.time_ns = now_ns,
-                  .lost = tl_ring_counts(agent->ring).events_lost,
-                  .type = TL_EVENT_TICK},
-        .epoch_offset_ns = epoch_offset_ns(),
-    };
-
-    on_event(agent, &event.event);
-    agent->ticked_ns = now_ns;
-}
-
-static int open_waiting(struct agent *agent)
-{
-    /* Edge-triggered, or a ring with anything in it would end every wait at once. */
-    struct epoll_event ring = {.events = EPOLLIN | EPOLLET};
-    struct epoll_event signals = {.events = EPOLLIN};
-
-    agent->epoll = epoll_create1(EPOLL_CLOEXEC);
-    if (agent->epoll < 0 ||
-        epoll_ctl(agent->epoll, EPOLL_CTL_ADD, tl_ring_fd(agent->ring), &ring) < 0 ||
-        epoll_ctl(agent->epoll, EPOLL_CTL_ADD, agent->signals, &signals) < 0)
-        return tl_fail(-errno, "cannot wait for events: %s.", strerror(errno));
-    return 0;
+    err = err ? err : tl_probes_open_ring(agent->probes, &ring);
+    err = err ? err : tl_channel_open(&agent->channel);
+    err = err ? err : tl_child_fork(&agent->reader);
+    if (!err && agent->reader.pid == 0)
+        become_reader(agent, options, ring);
+    tl_ring_free(ring);
+    return err;
 }
 
 static int start(struct agent *agent, const struct tl_options *options)
 {
-    struct tl_probe_options probe_options = options->probes;
-    struct tl_discovery_options discovery_options = options->discovery;
-    struct tl_run run = {0};
-    sigset_t stopping;
-    int err;
+    int err = tl_targets_check(&options->targets);
 
-    discovery_options.on_identity = on_identity;
-    discovery_options.context = agent;
-    sigemptyset(&stopping);
-    sigaddset(&stopping, SIGINT);
-    sigaddset(&stopping, SIGTERM);
-    sigprocmask(SIG_BLOCK, &stopping, NULL);
-    agent->signals = signalfd(-1, &stopping, SFD_NONBLOCK | SFD_CLOEXEC);
-    if (agent->signals < 0 || getrandom(&run.id_seed, sizeof run.id_seed, 0) < 0 ||
-        getrandom(&probe_options.flow_seed, sizeof probe_options.flow_seed, 0) < 0 ||
-        gethostname(run.host, sizeof run.host - 1) < 0)
-        return tl_fail(-errno, "cannot start: %s.", strerror(errno));
+    agent->discovery_options = options->discovery;
+    agent->discovery_options.on_identity = on_identity;
+    agent->discovery_options.context = &agent->channel;
 
-    err = tl_targets_check(&options->targets);
-    err = err ? err : tl_probes_load(&probe_options, &agent->probes);
-    err = err ? err : tl_probes_open_ring(agent->probes, &agent->ring);
-    err = err ? err : open_waiting(agent);
-    err = err ? err : tl_discovery_start(&discovery_options, agent->probes, &agent->discovery);
-    err = err ? err : tl_pipeline_open(&agent->pipeline, &options->outputs, &run);
-    agent->pipeline.on_skippable = on_skippable;
-    agent->pipeline.skip_context = agent->ring;
-    return err;
+    err = err ? err : load_probes(agent, options);
+    err = err ? err : start_reader(agent, options);
+    err = err ? err : tl_privileges_keep(attaching, TL_COUNT(attaching));
+    return err ? err
+               : tl_discovery_start(&agent->discovery_options, agent->probes, &agent->discovery);
 }
 
-static void warn_once(bool *warned, uint64_t count, const char *message)
+/* Returns the signal's number, or 0 once the time has come. */
+static int await_signal(const struct agent *agent, int64_t until_ns)
 {
-    if (count > 0 && !*warned) {
-        tl_log("warning: %s", message);
-        *warned = true;
-    }
-}
-
-static void wait_for_events(struct agent *agent, bool drained)
-{
+    int64_t left_ms = (until_ns - tl_clock_ns(CLOCK_MONOTONIC) + TL_MS - 1) / TL_MS;
+    struct pollfd readable = {agent->signals, .events = POLLIN};
     struct signalfd_siginfo signal;
-    struct epoll_event ready;
 
-    tl_ring_expect_sleep(agent->ring);
-    epoll_wait(agent->epoll, &ready, 1, drained ? POLL_EVERY_MS : 0);
-    if (read(agent->signals, &signal, sizeof signal) > 0 && !agent->stop_ns)
-        agent->stop_ns = tl_clock_ns(CLOCK_MONOTONIC) + LINGER_NS;
+    poll(&readable, 1, (int)tl_max(left_ms, 0));
+    return read(agent->signals, &signal, sizeof signal) > 0 ? (int)signal.ssi_signo : 0;
 }
 
-/* Returns 1 to go on, 0 to stop, or a negative errno. */
-static int take_turn(struct agent *agent)
+/* Returns 1 once asked to stop, or else how the reader ended. */
+static int follow_targets(struct agent *agent)
 {
-    const struct tl_counts *counts = tl_timeline_counts(agent->pipeline.timeline);
-    int64_t now_ns = tl_clock_ns(CLOCK_MONOTONIC);
+    for (;;) {
+        int64_t scan_ns = tl_clock_ns(CLOCK_MONOTONIC) + SCAN_EVERY_NS;
 
-    feed_identities(agent);
+        for (int signal; (signal = await_signal(agent, scan_ns));) {
+            int result = tl_child_check(&agent->reader);
 
-    bool drained = tl_ring_drain(agent->ring, on_event, agent);
-    bool stopping =
-        agent->stop_ns && (now_ns >= agent->stop_ns ||
-                           (drained && !tl_timeline_awaits_acks(agent->pipeline.timeline)));
-
-    /* A reader that never catches up must still let time pass, or it would never forget. */
-    if (stopping || now_ns - agent->ticked_ns >= (drained ? 1 : 4) * TICK_EVERY_NS)
-        tick(agent, drained ? now_ns : agent->ticked_ns + TICK_EVERY_NS);
-    copy_probe_counts(agent);
-    if (stopping)
-        return 0;
-    if (now_ns - agent->scanned_ns >= SCAN_EVERY_NS) {
+            if (result <= 0 || signal != SIGCHLD)
+                return result;
+        }
         tl_discovery_scan(agent->discovery);
-        agent->scanned_ns = now_ns;
+        tl_channel_flush(&agent->channel);
     }
-    warn_once(&agent->warned_of_loss, counts->events_lost,
-              "the ring was full and events were lost, so some requests are missing or marked.\n"
-              "  Give the agent more CPU, or a larger --ring-size.");
+}
 
-    int err = tl_pipeline_flush(&agent->pipeline);
+static int stop_reader(struct agent *agent)
+{
+    int64_t give_up_ns = tl_clock_ns(CLOCK_MONOTONIC) + STOP_WITHIN_S * TL_SECOND;
 
-    wait_for_events(agent, drained);
-    return err ? err : 1;
+    tl_channel_end(&agent->channel);
+    while (await_signal(agent, give_up_ns)) {
+        int result = tl_child_check(&agent->reader);
+
+        if (result <= 0)
+            return result;
+    }
+
+    /* stderr may be the very pipe that is blocked. */
+    alarm(1);
+    tl_log("the output was still blocked %d s after the request to stop, so the last spans are "
+           "lost.\n  See that whatever reads the output keeps reading.",
+           STOP_WITHIN_S);
+    alarm(0);
+    return -ETIMEDOUT;
 }
 
 int tl_trace_live(const struct tl_options *options)
 {
-    struct agent agent TL_CLEANUP(close_agent) = {.signals = -1, .epoll = -1};
+    struct agent agent TL_CLEANUP(close_agent) = {
+        .channel = {.receiving = -1, .sending = -1}, .reader.lifeline = -1, .signals = -1};
     int result = start(&agent, options);
 
     if (result < 0)
         return result;
-    agent.scanned_ns = tl_clock_ns(CLOCK_MONOTONIC);
-    tick(&agent, agent.scanned_ns);
-    tl_log("ready");
-
-    do
-        result = take_turn(&agent);
-    while (result > 0);
-
-    return tl_pipeline_finish(&agent.pipeline, result);
+    tl_channel_begin(&agent.channel);
+    result = follow_targets(&agent);
+    return result > 0 ? stop_reader(&agent) : result;
 }

@@ -1,4 +1,5 @@
-/* The agent's main loop. */
+/* A live run, as two processes. This one keeps the probes on the targets, and never sees what
+ * they copy. Its child, the reader, parses that without privileges. */
 #pragma once
 
 #include "agent/options.h"

@@ -1,11 +1,25 @@
+#include <fcntl.h>
 #include <signal.h>
 
 #include "agent/live.h"
+#include "agent/replay.h"
+#include "base/macros.h"
 
 #define EXIT_USAGE 2
 
 __attribute__((weak)) int tl_doctor(const struct tl_discovery_options *discovery,
                                     const struct tl_probe_options *probes, bool json);
+
+/* Otherwise the next descriptor to be opened would be taken for a closed one of these. */
+static void fill_standard_descriptors(void)
+{
+    int fd;
+
+    do
+        fd = open("/dev/null", O_RDONLY);
+    while (fd >= 0 && fd <= STDERR_FILENO);
+    tl_close_fd(&fd);
+}
 
 int main(int argc, char **argv)
 {
@@ -15,6 +29,8 @@ int main(int argc, char **argv)
     if (result)
         return result < 0 ? EXIT_USAGE : EXIT_SUCCESS;
 
+    fill_standard_descriptors();
+
     /* A reader that goes away, or a file that grows too large, is reported like any failure. */
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
@@ -23,7 +39,6 @@ int main(int argc, char **argv)
         return tl_doctor && tl_doctor(&options.discovery, &options.probes, options.json) == 0
                    ? EXIT_SUCCESS
                    : EXIT_FAILURE;
-    result = options.replay_path ? tl_replay(options.replay_path, &options.outputs)
-                                 : tl_trace_live(&options);
+    result = options.replay_path ? tl_trace_recording(&options) : tl_trace_live(&options);
     return result < 0 ? EXIT_FAILURE : EXIT_SUCCESS;
 }

@@ -1,0 +1,94 @@
+#include "agent/sandbox/filter.h"
+
+#include <asm/ioctls.h>
+#include <asm/termbits.h>
+#include <errno.h>
+#include <seccomp.h>
+#include <stdbool.h>
+#include <string.h>
+#include <sys/mman.h>
+
+#include "base/log.h"
+#include "base/str.h"
+
+#define ALWAYS 0
+
+/* The kernel reads only the low half of these arguments. */
+#define ARG_IS(index, value) .only_if = {index, SCMP_CMP_MASKED_EQ, UINT32_MAX, value}
+#define ARG_LACKS(index, bits) .only_if = {index, SCMP_CMP_MASKED_EQ, bits, 0}
+
+struct rule {
+    unsigned grant;
+    const char *calls; /* names, of which those that this architecture lacks are skipped */
+    struct scmp_arg_cmp only_if;
+    bool only_on_self; /* the first argument is this process's id */
+    bool fails;        /* with EPERM, for a caller that can do without */
+};
+
+static const struct rule rules[] = {
+    {ALWAYS, .calls = "read write writev lseek fstat close"},
+    {ALWAYS, .calls = "epoll_wait epoll_pwait restart_syscall rt_sigreturn exit exit_group"},
+    {ALWAYS, .calls = "clock_gettime gettimeofday time getrandom futex"},
+
+    /* Memory, but never new code. qsort() asks how much there is. */
+    {ALWAYS, .calls = "brk munmap mremap madvise sysinfo"},
+    {ALWAYS, "mmap mprotect", ARG_LACKS(2, PROT_EXEC)},
+
+    /* The live table measures its terminal. Other requests could type into it. */
+    {ALWAYS, "ioctl", ARG_IS(1, TIOCGWINSZ)},
+    {ALWAYS, "ioctl", ARG_IS(1, TCGETS)},
+    {ALWAYS, "ioctl", ARG_IS(1, TCGETS2)},
+
+    /* stdio sizes its buffers with a call that can also look at any path. */
+    {ALWAYS, "newfstatat statx", .fails = true},
+
+    /* abort(), so that a failed assertion is reported as one. */
+    {ALWAYS, .calls = "getpid gettid rt_sigprocmask"},
+    {ALWAYS, "tgkill", .only_on_self = true},
+
+    {TL_GRANT_SERVING, .calls = "accept4 recvfrom sendto sendmsg shutdown setsockopt epoll_ctl"},
+
+    /* The leak check stops the process from a tracer, and a report runs a symbolizer. */
+    {TL_GRANT_SANITIZERS, .calls = "clone fork ptrace prctl wait4 getppid sched_yield sigaltstack "
+                                   "rt_sigaction open openat getdents getdents64 stat readlink "
+                                   "readlinkat prlimit64 pipe pipe2 nanosleep"},
+};
+
+static int add_rule(scmp_filter_ctx filter, const struct rule *rule)
+{
+    struct scmp_arg_cmp condition = rule->only_if;
+    int err = 0;
+
+    if (rule->only_on_self)
+        condition = SCMP_A0(SCMP_CMP_EQ, (scmp_datum_t)getpid(), 0);
+    for (struct tl_str calls = tl_str_of(rule->calls); !err && calls.len > 0;) {
+        struct tl_str call = tl_str_split(&calls, ' ');
+        char name[32];
+
+        snprintf(name, sizeof name, "%.*s", (int)call.len, call.data);
+        err = seccomp_rule_add_array(filter, rule->fails ? SCMP_ACT_ERRNO(EPERM) : SCMP_ACT_ALLOW,
+                                     seccomp_syscall_resolve_name(name), condition.op ? 1 : 0,
+                                     &condition);
+    }
+    return err;
+}
+
+int tl_filter_install(unsigned grants)
+{
+    scmp_filter_ctx filter = seccomp_init(SCMP_ACT_KILL_PROCESS);
+    int err =
+        filter ? seccomp_attr_set(filter, SCMP_FLTATR_ACT_BADARCH, SCMP_ACT_KILL_PROCESS) : -ENOSYS;
+
+    for (size_t i = 0; !err && i < TL_COUNT(rules); i++) {
+        if ((rules[i].grant & grants) == rules[i].grant)
+            err = add_rule(filter, &rules[i]);
+    }
+    err = err ? err : seccomp_load(filter);
+    seccomp_release(filter);
+    if (err)
+        return tl_fail(err,
+                       "cannot confine the parser with seccomp: %s.\n"
+                       "  Use a kernel built with CONFIG_SECCOMP_FILTER=y, as distributions' are.",
+                       strerror(-err));
+    return 0;
+}
