@@ -23,3 +23,4 @@ endfunction()
 
 include(agent.cmake)
 include(explain.cmake)
+include(sandbox.cmake)

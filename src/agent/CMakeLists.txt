@@ -25,4 +25,6 @@ target_compile_definitions(tl_agent_sandbox PUBLIC $<$<BOOL:${TL_SANITIZE}>:TL_S
 file(GLOB program_sources CONFIGURE_DEPENDS *.c doctor/*.c)
 list(FILTER program_sources EXCLUDE REGEX "/(pipeline|recording)[.]c$")
 add_executable(throughline-agent ${program_sources})
-target_link_libraries(throughline-agent PRIVATE tl_agent_attach tl_agent_core tl_agent_sandbox)
+pkg_check_modules(MICROHTTPD REQUIRED IMPORTED_TARGET libmicrohttpd)
+target_link_libraries(throughline-agent
+    PRIVATE tl_agent_attach tl_agent_core tl_agent_sandbox PkgConfig::MICROHTTPD)

@@ -94,6 +94,14 @@ static int start_reader(struct agent *agent, const struct tl_options *options)
     return err;
 }
 
+/* Without these a search finds nothing, and gives no error. */
+static void warn_if_blind(void)
+{
+    if (!tl_privileges_include(CAP_SYS_PTRACE) || !tl_privileges_include(CAP_DAC_READ_SEARCH))
+        tl_log("warning: the servers of other users cannot be seen.\n"
+               "  Grant both CAP_SYS_PTRACE and CAP_DAC_READ_SEARCH.");
+}
+
 static int start(struct agent *agent, const struct tl_options *options)
 {
     int err = tl_targets_check(&options->targets);
@@ -105,8 +113,10 @@ static int start(struct agent *agent, const struct tl_options *options)
     err = err ? err : load_probes(agent, options);
     err = err ? err : start_reader(agent, options);
     err = err ? err : tl_privileges_keep(attaching, TL_COUNT(attaching));
-    return err ? err
-               : tl_discovery_start(&agent->discovery_options, agent->probes, &agent->discovery);
+    if (err)
+        return err;
+    warn_if_blind();
+    return tl_discovery_start(&agent->discovery_options, agent->probes, &agent->discovery);
 }
 
 /* Returns the signal's number, or 0 once the time has come. */

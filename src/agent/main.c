@@ -1,14 +1,12 @@
 #include <fcntl.h>
 #include <signal.h>
 
+#include "agent/doctor/doctor.h"
 #include "agent/live.h"
 #include "agent/replay.h"
 #include "base/macros.h"
 
 #define EXIT_USAGE 2
-
-__attribute__((weak)) int tl_doctor(const struct tl_discovery_options *discovery,
-                                    const struct tl_probe_options *probes, bool json);
 
 /* Otherwise the next descriptor to be opened would be taken for a closed one of these. */
 static void fill_standard_descriptors(void)
@@ -36,9 +34,10 @@ int main(int argc, char **argv)
     signal(SIGXFSZ, SIG_IGN);
 
     if (options.doctor)
-        return tl_doctor && tl_doctor(&options.discovery, &options.probes, options.json) == 0
-                   ? EXIT_SUCCESS
-                   : EXIT_FAILURE;
-    result = options.replay_path ? tl_trace_recording(&options) : tl_trace_live(&options);
+        result = tl_doctor(&options.discovery, &options.probes, options.json);
+    else if (options.replay_path)
+        result = tl_trace_recording(&options);
+    else
+        result = tl_trace_live(&options);
     return result < 0 ? EXIT_FAILURE : EXIT_SUCCESS;
 }

@@ -4,6 +4,7 @@
 #include <sys/epoll.h>
 #include <sys/random.h>
 
+#include "agent/metrics.h"
 #include "agent/sandbox/filter.h"
 #include "agent/sandbox/inheritance.h"
 #include "agent/sandbox/privileges.h"
@@ -26,6 +27,7 @@ enum source {
 struct reader {
     struct tl_reader_inputs inputs;
     struct tl_pipeline pipeline;
+    struct tl_metrics *metrics; /* or NULL */
     struct tl_warnings warnings;
     struct tl_probe_counts copied; /* into the pipeline's counts */
     struct tl_event latest;        /* that was fed */
@@ -37,6 +39,7 @@ struct reader {
 
 static void close_reader(struct reader *reader)
 {
+    tl_metrics_free(reader->metrics);
     tl_pipeline_close(&reader->pipeline);
     tl_close_fd(&reader->epoll);
 }
@@ -112,7 +115,7 @@ static void tick(struct reader *reader, int64_t now_ns)
     reader->ticked_ns = now_ns;
 }
 
-static void update_counts(struct reader *reader)
+static void publish_counts(struct reader *reader)
 {
     struct tl_counts *counts = tl_timeline_counts(reader->pipeline.timeline);
     struct tl_probe_counts now = tl_ring_counts(reader->inputs.ring);
@@ -121,6 +124,8 @@ static void update_counts(struct reader *reader)
     counts->connections_untracked += now.sockets_untracked - reader->copied.sockets_untracked;
     reader->copied = now;
     tl_warn(&reader->warnings, counts);
+    if (reader->metrics)
+        tl_metrics_serve(reader->metrics, counts);
 }
 
 /* Edge-triggered, or a ring with anything in it would end every wait at once. */
@@ -141,8 +146,11 @@ static int open_outputs(struct reader *reader, const struct tl_options *options)
         gethostname(run.host, sizeof run.host - 1) < 0)
         return tl_fail(-errno, "cannot start: %s.", strerror(errno));
 
-    int err = tl_pipeline_open(&reader->pipeline, &options->outputs, &run);
+    int err = options->metrics_name
+                  ? tl_metrics_open(&options->metrics, options->metrics_name, &reader->metrics)
+                  : 0;
 
+    err = err ? err : tl_pipeline_open(&reader->pipeline, &options->outputs, &run);
     reader->pipeline.on_skippable = on_skippable;
     reader->pipeline.skip_context = reader->inputs.ring;
     return err;
@@ -164,7 +172,8 @@ static int start(struct reader *reader, const struct tl_options *options)
     /* Only now, since an output may be named as /dev/fd/N. */
     tl_descriptors_close(&inherited);
     err = err ? err : tl_privileges_drop();
-    return err ? err : tl_filter_install(TL_GRANTS_OF_BUILD);
+    return err ? err
+               : tl_filter_install(TL_GRANTS_OF_BUILD | (reader->metrics ? TL_GRANT_SERVING : 0));
 }
 
 static void wait_for_events(struct reader *reader, bool drained)
@@ -201,7 +210,7 @@ static int take_turn(struct reader *reader)
     /* A reader that never catches up must still let time pass, or it would never forget. */
     if (stopping || now_ns - reader->ticked_ns >= (drained ? 1 : 4) * TICK_EVERY_NS)
         tick(reader, drained ? now_ns : reader->ticked_ns + TICK_EVERY_NS);
-    update_counts(reader);
+    publish_counts(reader);
     if (stopping)
         return 0;
 

@@ -2,7 +2,6 @@
 
 #include <errno.h>
 #include <grp.h>
-#include <stdbool.h>
 #include <string.h>
 #include <sys/prctl.h>
 
@@ -11,6 +10,15 @@
 static void free_set(cap_t *set)
 {
     cap_free(*set);
+}
+
+bool tl_privileges_include(cap_value_t capability)
+{
+    cap_t held TL_CLEANUP(free_set) = cap_get_proc();
+    cap_flag_value_t permitted = CAP_CLEAR;
+
+    cap_get_flag(held, capability, CAP_PERMITTED, &permitted);
+    return permitted == CAP_SET;
 }
 
 static bool is_among(cap_value_t capability, const cap_value_t *list, size_t count)
@@ -34,15 +42,13 @@ static void narrow_bounding_set(const cap_value_t *kept, size_t count)
 /* Emptying the inheritable set empties the ambient one. */
 static int narrow_held_sets(const cap_value_t *kept, size_t count)
 {
-    cap_t held TL_CLEANUP(free_set) = cap_get_proc();
     cap_t wanted TL_CLEANUP(free_set) = cap_init();
 
-    if (!held || !wanted)
+    if (!wanted)
         return -ENOMEM;
     for (size_t i = 0; i < count; i++) {
-        cap_flag_value_t permitted = CAP_CLEAR;
+        cap_flag_value_t permitted = tl_privileges_include(kept[i]) ? CAP_SET : CAP_CLEAR;
 
-        cap_get_flag(held, kept[i], CAP_PERMITTED, &permitted);
         cap_set_flag(wanted, CAP_PERMITTED, 1, &kept[i], permitted);
         cap_set_flag(wanted, CAP_EFFECTIVE, 1, &kept[i], permitted);
     }

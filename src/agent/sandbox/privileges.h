@@ -1,11 +1,14 @@
-/* Giving up privileges, for good. Both functions log any failure. */
+/* Giving up privileges, for good. Failures are logged. */
 #pragma once
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <sys/capability.h>
 
 /* Not nobody's id: servers run as nobody, and could signal a process of their own user. */
 #define TL_UNPRIVILEGED_ID 65530
+
+bool tl_privileges_include(cap_value_t capability);
 
 /* Keeps those of these capabilities that the process has, and no others. No program that it
  * runs can gain any. */
