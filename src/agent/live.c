@@ -6,10 +6,10 @@
 #include <sys/random.h>
 #include <sys/signalfd.h>
 
+#include "agent/attaching.h"
 #include "agent/reader.h"
 #include "agent/sandbox/child.h"
 #include "agent/sandbox/inheritance.h"
-#include "agent/sandbox/privileges.h"
 #include "base/clock.h"
 #include "base/log.h"
 
@@ -17,11 +17,6 @@
 
 /* Less than the ten seconds after which container runtimes send SIGKILL. */
 #define STOP_WITHIN_S 8
-
-/* What following the targets takes, once the probes are loaded. docs/security.md says why. */
-static const cap_value_t attaching[] = {
-    CAP_BPF,       CAP_PERFMON,           CAP_NET_ADMIN, CAP_SYS_PTRACE, CAP_DAC_READ_SEARCH,
-    CAP_SYS_ADMIN, CAP_CHECKPOINT_RESTORE};
 
 struct agent {
     struct tl_probes *probes;
@@ -94,14 +89,6 @@ static int start_reader(struct agent *agent, const struct tl_options *options)
     return err;
 }
 
-/* Without these a search finds nothing, and gives no error. */
-static void warn_if_blind(void)
-{
-    if (!tl_privileges_include(CAP_SYS_PTRACE) || !tl_privileges_include(CAP_DAC_READ_SEARCH))
-        tl_log("warning: the servers of other users cannot be seen.\n"
-               "  Grant both CAP_SYS_PTRACE and CAP_DAC_READ_SEARCH.");
-}
-
 static int start(struct agent *agent, const struct tl_options *options)
 {
     int err = tl_targets_check(&options->targets);
@@ -112,11 +99,9 @@ static int start(struct agent *agent, const struct tl_options *options)
 
     err = err ? err : load_probes(agent, options);
     err = err ? err : start_reader(agent, options);
-    err = err ? err : tl_privileges_keep(attaching, TL_COUNT(attaching));
-    if (err)
-        return err;
-    warn_if_blind();
-    return tl_discovery_start(&agent->discovery_options, agent->probes, &agent->discovery);
+    err = err ? err : tl_settle_for_attaching(&options->targets, agent->probes);
+    return err ? err
+               : tl_discovery_start(&agent->discovery_options, agent->probes, &agent->discovery);
 }
 
 /* Returns the signal's number, or 0 once the time has come. */

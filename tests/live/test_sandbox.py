@@ -4,6 +4,7 @@ import os
 import re
 import shutil
 import signal
+import termios
 from contextlib import closing, contextmanager
 from pathlib import Path
 
@@ -14,6 +15,7 @@ from lab.clock import wait_for
 from lab.network import DIRECT
 from lab.process import Process, family, is_alive, run
 from lab.spans import parse_spans
+from tests.live.checks import assert_one_span_each
 
 # Their bits, from capabilities(7).
 CAPABILITIES = {
@@ -96,6 +98,28 @@ def test_the_reader_has_no_privilege_and_the_parent_only_those_of_attaching(agen
     assert int(reader["Seccomp_filters"]) == int(parent["Seccomp_filters"]) + 1
     assert [int(parent[name], 16) & ~mask(CAPABILITIES) for name in SETS] == [0] * len(SETS)
     assert parent["NoNewPrivs"] == "1"
+
+
+def test_a_port_alone_is_traced_without_cap_sys_admin(lab, nginx):
+    agent = lab.agent("--port", nginx.port)
+    parent = status(agent.process.pid)
+    response = lab.connection(DIRECT).open().fetch()
+
+    assert [int(parent[name], 16) for name in ("CapPrm", "CapBnd")] == [mask(LEAST)] * 2
+    assert_one_span_each(agent.stop(after_spans=1), [response])
+
+
+def test_the_table_is_drawn_to_the_width_of_a_terminal(lab, nginx):
+    screen, terminal = os.openpty()
+    with open(screen, "rb", buffering=0) as display, open(terminal, "rb"):
+        termios.tcsetwinsize(terminal, (24, 140))
+        script = f'exec env -u COLUMNS "$@" >{os.ttyname(terminal)}'
+        with started(lab, ("sh", "-c", script, "sh"), "--pid", nginx.pid) as process:
+            lab.connection(DIRECT).open().fetch()
+            nginx.wait_until_idle()
+            process.stop()
+        os.set_blocking(screen, False)
+        assert b"usual cause" in wait_for("the table", display.read)
 
 
 def test_the_reader_holds_only_the_ring_and_its_outputs(lab, nginx):
