@@ -112,14 +112,17 @@ def test_a_port_alone_is_traced_without_cap_sys_admin(lab, nginx):
 def test_the_table_is_drawn_to_the_width_of_a_terminal(lab, nginx):
     screen, terminal = os.openpty()
     with open(screen, "rb", buffering=0) as display, open(terminal, "rb"):
-        termios.tcsetwinsize(terminal, (24, 140))
+        termios.tcsetwinsize(terminal, (24, 80))
         script = f'exec env -u COLUMNS "$@" >{os.ttyname(terminal)}'
         with started(lab, ("sh", "-c", script, "sh"), "--pid", nginx.pid) as process:
             lab.connection(DIRECT).open().fetch()
             nginx.wait_until_idle()
             process.stop()
         os.set_blocking(screen, False)
-        assert b"usual cause" in wait_for("the table", display.read)
+        table = re.sub(r"\x1b\[[\d;]*[A-Za-z]", "", wait_for("the table", display.read).decode())
+
+    assert "GET /" in table
+    assert max(map(len, table.splitlines())) <= 80
 
 
 def test_the_reader_holds_only_the_ring_and_its_outputs(lab, nginx):

@@ -22,7 +22,6 @@ struct rule {
     const char *calls; /* names, of which those that this architecture lacks are skipped */
     struct scmp_arg_cmp only_if;
     bool only_on_self; /* the first argument is this process's id */
-    bool fails;        /* with EPERM, for a caller that can do without */
 };
 
 static const struct rule rules[] = {
@@ -39,9 +38,6 @@ static const struct rule rules[] = {
     {ALWAYS, "ioctl", ARG_IS(1, TCGETS)},
     {ALWAYS, "ioctl", ARG_IS(1, TCGETS2)},
 
-    /* stdio sizes its buffers with a call that can also look at any path. */
-    {ALWAYS, "newfstatat statx", .fails = true},
-
     /* abort(), so that a failed assertion is reported as one. */
     {ALWAYS, .calls = "getpid gettid rt_sigprocmask"},
     {ALWAYS, "tgkill", .only_on_self = true},
@@ -49,9 +45,12 @@ static const struct rule rules[] = {
     {TL_GRANT_SERVING, .calls = "accept4 recvfrom sendto sendmsg shutdown setsockopt epoll_ctl"},
 
     /* The leak check stops the process from a tracer, and a report runs a symbolizer. */
-    {TL_GRANT_SANITIZERS, .calls = "clone fork ptrace prctl wait4 getppid sched_yield sigaltstack "
-                                   "rt_sigaction open openat getdents getdents64 stat readlink "
-                                   "readlinkat prlimit64 pipe pipe2 nanosleep"},
+    {TL_GRANT_SANITIZERS, .calls = "clone ptrace prctl wait4 getppid sched_yield sigaltstack"},
+    {TL_GRANT_SANITIZERS, .calls = "open openat getdents getdents64 stat newfstatat readlink"},
+    {TL_GRANT_SANITIZERS, .calls = "readlinkat access faccessat pread64 getcwd fcntl ioctl"},
+    {TL_GRANT_SANITIZERS, .calls = "fork execve pipe pipe2 dup2 dup3 nanosleep mmap mprotect"},
+    {TL_GRANT_SANITIZERS, .calls = "prlimit64 arch_prctl set_tid_address set_robust_list rseq"},
+    {TL_GRANT_SANITIZERS, .calls = "rt_sigaction sched_getaffinity"},
 };
 
 static int add_rule(scmp_filter_ctx filter, const struct rule *rule)
@@ -66,9 +65,8 @@ static int add_rule(scmp_filter_ctx filter, const struct rule *rule)
         char name[32];
 
         snprintf(name, sizeof name, "%.*s", (int)call.len, call.data);
-        err = seccomp_rule_add_array(filter, rule->fails ? SCMP_ACT_ERRNO(EPERM) : SCMP_ACT_ALLOW,
-                                     seccomp_syscall_resolve_name(name), condition.op ? 1 : 0,
-                                     &condition);
+        err = seccomp_rule_add_array(filter, SCMP_ACT_ALLOW, seccomp_syscall_resolve_name(name),
+                                     condition.op ? 1 : 0, &condition);
     }
     return err;
 }
