@@ -19,9 +19,9 @@
 
 struct rule {
     unsigned grant;
+    bool only_on_self; /* the first argument is this process's id */
     const char *calls; /* names, of which those that this architecture lacks are skipped */
     struct scmp_arg_cmp only_if;
-    bool only_on_self; /* the first argument is this process's id */
 };
 
 static const struct rule rules[] = {
@@ -31,16 +31,16 @@ static const struct rule rules[] = {
 
     /* Memory, but never new code. qsort() asks how much there is. */
     {ALWAYS, .calls = "brk munmap mremap madvise sysinfo"},
-    {ALWAYS, "mmap mprotect", ARG_LACKS(2, PROT_EXEC)},
+    {ALWAYS, .calls = "mmap mprotect", ARG_LACKS(2, PROT_EXEC)},
 
     /* The live table measures its terminal. Other requests could type into it. */
-    {ALWAYS, "ioctl", ARG_IS(1, TIOCGWINSZ)},
-    {ALWAYS, "ioctl", ARG_IS(1, TCGETS)},
-    {ALWAYS, "ioctl", ARG_IS(1, TCGETS2)},
+    {ALWAYS, .calls = "ioctl", ARG_IS(1, TIOCGWINSZ)},
+    {ALWAYS, .calls = "ioctl", ARG_IS(1, TCGETS)},
+    {ALWAYS, .calls = "ioctl", ARG_IS(1, TCGETS2)},
 
     /* abort(), so that a failed assertion is reported as one. */
     {ALWAYS, .calls = "getpid gettid rt_sigprocmask"},
-    {ALWAYS, "tgkill", .only_on_self = true},
+    {ALWAYS, .calls = "tgkill", .only_on_self = true},
 
     {TL_GRANT_SERVING, .calls = "accept4 recvfrom sendto sendmsg shutdown setsockopt epoll_ctl"},
 
