@@ -1,5 +1,7 @@
-# The agent's reader: its confinement and its warnings. tests/live looks at it from outside.
+# The parts of the agent's two processes. tests/live looks at them from outside.
 
 tl_add_unit_test(test_filter tl_agent_sandbox)
-tl_add_unit_test(test_warnings tl_base)
-target_sources(test_warnings PRIVATE ${PROJECT_SOURCE_DIR}/src/agent/warnings.c)
+foreach(part channel warnings)
+    tl_add_unit_test(test_${part} tl_base)
+    target_sources(test_${part} PRIVATE ${PROJECT_SOURCE_DIR}/src/agent/${part}.c)
+endforeach()
