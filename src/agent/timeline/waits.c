@@ -99,13 +99,15 @@ static void pack(struct draft *draft)
 /* The usual case, which needs no draft. */
 static bool add_at_end(struct tl_waits *waits, struct tl_piece wait)
 {
-    struct tl_piece *last = waits->count ? &waits->items[waits->count - 1] : NULL;
+    if (waits->count > 0) {
+        struct tl_piece *last = &waits->items[waits->count - 1];
 
-    if (last && wait.start_ns < last->end_ns)
-        return false;
-    if (last && wait.start_ns == last->end_ns && wait.phase == last->phase) {
-        last->end_ns = wait.end_ns;
-        return true;
+        if (wait.start_ns < last->end_ns)
+            return false;
+        if (wait.start_ns == last->end_ns && wait.phase == last->phase) {
+            last->end_ns = wait.end_ns;
+            return true;
+        }
     }
     if (waits->count == TL_MAX_WAITS || !tl_array_reserve(waits, waits->count + 1))
         return false;
