@@ -38,15 +38,17 @@ def test_100_000_requests_over_64_connections_give_100_000_spans(lab):
 
 def test_a_full_ring_is_counted_and_gives_no_wrong_span(lab, nginx):
     agent = lab.agent("--pid", nginx.pid, "--ring-size", "64K")
-    connections = open_connections(lab, 8)
     responses = []
     for _ in range(5):
+        connections = open_connections(lab, 8)
         agent.process.signal_all(signal.SIGSTOP)
+        # Connections are shed only between requests, so one long request can still overflow it.
+        responses.append(connections[0].fetch(Request("/upload", "POST", body=bytes(200_000))))
         responses += load(connections, 1000)
         agent.process.signal_all(signal.SIGCONT)
         responses += load(connections, 200)
     agent.wait_for_spans(len(responses), timeout_s=1)  # Lets it drain the ring.
-    afterwards = [connection.fetch() for connection in connections + open_connections(lab, 1)]
+    afterwards = [connection.fetch() for connection in open_connections(lab, 8)]
     capture = agent.stop()
 
     assert capture.counts["events_lost"] > 0

@@ -50,8 +50,9 @@ class Script:
 
     def tls(self, ms, kind, data=b"", flags=SUCCEEDED, copied=None):
         kept = data[:copied]
-        fields = (r.ns(ms), self.read_offset, self.write_offset, len(data), len(kept), flags)
-        return self.socket(ms, kind, struct.pack("<qQQIHH", *fields) + kept)
+        fields = (r.ns(ms), self.read_offset, self.write_offset, len(data), len(kept))
+        fields += (len(data) - len(kept), flags)
+        return self.socket(ms, kind, struct.pack("<qQQ4I", *fields) + kept)
 
     def syn(self, ms, backlog_full=False):
         self.packet(ms, r.PACKET_IN, self.first_seq, 0, flags=SYN, backlog_full=backlog_full)

@@ -65,10 +65,14 @@ static int configure(struct probes *skeleton, const struct tl_probe_options *opt
     skeleton->rodata->wake_reader_at_bytes = options->ring_bytes / 4;
     skeleton->rodata->agent_pid_ns = pid_ns == INITIAL_PID_NS ? 0 : pid_ns;
     bpf_object__for_each_program (program, skeleton->obj) {
-        if (bpf_program__type(program) == BPF_PROG_TYPE_KPROBE)
-            bpf_program__set_expected_attach_type(program,
-                                                  (enum bpf_attach_type)ATTACH_UPROBE_MULTI);
+        if (bpf_program__type(program) != BPF_PROG_TYPE_KPROBE)
+            continue;
+        bpf_program__set_autoload(program, !options->no_tls);
+        bpf_program__set_expected_attach_type(program, (enum bpf_attach_type)ATTACH_UPROBE_MULTI);
     }
+    bpf_program__set_autoload(skeleton->progs.on_receive, !options->no_tls);
+    bpf_program__set_autoload(skeleton->progs.on_plain_enter, options->no_tls);
+    bpf_program__set_autoload(skeleton->progs.on_plain_exit, options->no_tls);
     return bpf_map__set_max_entries(skeleton->maps.ring, (uint32_t)options->ring_bytes);
 }
 
@@ -219,8 +223,13 @@ size_t tl_probes_hooks(const struct tl_probes *probes, struct tl_hook hooks[TL_M
     size_t count = 0;
 
     hooks[count++] = (struct tl_hook){"accept", "tracepoint sys_exit", "the accept queue"};
-    hooks[count++] = (struct tl_hook){"receive", "tracepoint sock_recv_length", "every request"};
-    if (!probes->options.no_tls)
+    if (probes->options.no_tls) {
+        hooks[count++] =
+            (struct tl_hook){"plaintext", "tracepoints sys_enter and sys_exit", "every request"};
+    } else {
+        hooks[count++] =
+            (struct tl_hook){"receive", "tracepoint sock_recv_length", "every request"};
         hooks[count++] = (struct tl_hook){"TLS", "uprobe_multi", "every request"};
+    }
     return count;
 }

@@ -103,22 +103,27 @@ struct tl_described_event {
 };
 
 enum tl_tls_flag {
-    TL_TLS_SUCCEEDED = 1 << 0,  /* a write that has not is waiting for room, or has failed */
-    TL_TLS_FILLED = 1 << 1,     /* the read filled its buffer, so its record may hold more */
-    TL_TLS_AFTER_WRITE = 1 << 2 /* the first read since a write, or the first seen at all */
+    TL_TLS_SUCCEEDED = 1 << 0,   /* a write that has not is waiting for room, or has failed */
+    TL_TLS_FILLED = 1 << 1,      /* the read filled its buffer, so its record may hold more */
+    TL_TLS_AFTER_WRITE = 1 << 2, /* the first read since a write, or the first seen at all */
+    TL_TLS_BUFFERED = 1 << 3,    /* the library works on memory, and the server on the socket */
+    TL_TLS_NONE = 1 << 4,        /* a system call: these are the very bytes of the TCP stream */
+    TL_TLS_REWRITTEN = 1 << 5,   /* `data` is what a recording keeps in place of the plaintext */
 };
 
 /* The most plaintext in one event: a whole TLS record. */
 #define TL_MAX_CAPTURE 16384
 
-/* A call into the TLS library, as it returns. */
+/* A call that moves plaintext, as it returns. A long one is told in several pieces, and each
+ * piece's sequence numbers are those at its own end. */
 struct tl_tls_event {
     struct tl_socket_event socket;
     __s64 entered_ns;  /* 0 for a read */
     __u64 read_offset; /* plaintext that came before, in each direction: a gap always shows */
     __u64 write_offset;
     __u32 len;      /* the true length of this plaintext */
-    __u16 captured; /* how much of its start is in `data` */
-    __u16 flags;    /* enum tl_tls_flag */
+    __u32 captured; /* the length of `data` */
+    __u32 uncopied; /* how much plaintext follows that */
+    __u32 flags;    /* enum tl_tls_flag */
     char data[];
 };

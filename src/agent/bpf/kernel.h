@@ -49,6 +49,7 @@ struct sock_common {
     __be32 skc_daddr;
     __be32 skc_rcv_saddr;
     __be16 skc_dport;
+    __u16 skc_num;
     unsigned short skc_family;
     possible_net_t skc_net;
     struct in6_addr skc_v6_daddr;
@@ -57,6 +58,7 @@ struct sock_common {
 
 struct sock {
     struct sock_common __sk_common; /* NOLINT(bugprone-reserved-identifier) */
+    struct socket *sk_socket;
     __u16 sk_protocol;
     __u32 sk_ack_backlog;
     __u32 sk_max_ack_backlog;
@@ -87,6 +89,7 @@ struct tcp_sock {
 };
 
 struct socket {
+    struct file *file;
     struct sock *sk;
 };
 
@@ -141,6 +144,7 @@ struct task_struct {
 
 #if defined(__TARGET_ARCH_arm64)
 struct pt_regs___arm64 {
+    __u64 orig_x0;
     __s32 syscallno;
 };
 #endif
@@ -170,20 +174,16 @@ static __always_inline __s64 current_run_delay_ns(void)
     return (__s64)BPF_CORE_READ(task, sched_info.run_delay);
 }
 
-static __always_inline bool is_accept_call(const struct pt_regs *regs)
+/* The socket behind one of the current process's descriptors, or NULL. */
+static __always_inline const struct sock *socket_of_descriptor(__u32 fd)
 {
-#if defined(__TARGET_ARCH_arm64)
-    enum {
-        ACCEPT = 202,
-        ACCEPT4 = 242
-    };
-    long number = ((const struct pt_regs___arm64 *)regs)->syscallno;
-#else
-    enum {
-        ACCEPT = 43,
-        ACCEPT4 = 288
-    };
-    unsigned long number = regs->orig_rax;
-#endif
-    return number == ACCEPT || number == ACCEPT4;
+    struct task_struct *task = current_task();
+    struct file **files = BPF_CORE_READ(task, files, fdt, fd);
+    struct file *file = NULL;
+
+    bpf_probe_read_kernel(&file, sizeof(void *), files + fd);
+
+    const struct socket *socket = BPF_CORE_READ(file, private_data);
+
+    return file && BPF_CORE_READ(socket, file) == file ? BPF_CORE_READ(socket, sk) : NULL;
 }

@@ -1,20 +1,9 @@
 /* SPDX-License-Identifier: BSD-2-Clause OR GPL-2.0-only */
 /* A socket's life: established, accepted, read from, closed. */
 #include "agent/bpf/sockets.h"
+#include "agent/bpf/syscalls.h"
 
 char LICENSE[] SEC("license") = "Dual BSD/GPL";
-
-static __always_inline struct traced_socket *begin_tracing(const struct sock *sk)
-{
-    struct traced_socket socket = {0};
-
-    if (!is_target_socket(sk))
-        return NULL;
-    socket.flow = flow_of_socket(sk);
-    socket.tcp = tcp_state_of(sk);
-    bpf_map_update_elem(&sockets, &sk, &socket, BPF_ANY);
-    return bpf_map_lookup_elem(&sockets, &sk);
-}
 
 SEC("tp_btf/inet_sock_set_state")
 int BPF_PROG(on_state_change, const struct sock *sk, int old_state, int new_state)
@@ -36,57 +25,92 @@ int BPF_PROG(on_state_change, const struct sock *sk, int old_state, int new_stat
     return 0;
 }
 
+static __always_inline void note_accepted(const struct sock *sk)
+{
+    struct traced_socket *socket = begin_tracing(sk);
+
+    if (socket) {
+        __s64 time_ns = now_ns();
+
+        balance_load(socket, time_ns);
+        report_use(TL_EVENT_ACCEPTED, sk, socket, time_ns, true);
+    } else if (is_target_socket(sk)) {
+        __sync_fetch_and_add(&shared.counts.sockets_untracked, 1);
+    }
+}
+
 /* No tracepoint marks accept alone, and hardened kernels refuse kprobes and fexit. */
 SEC("tp_btf/sys_exit")
 int BPF_PROG(on_syscall_exit, const struct pt_regs *regs, long fd)
 {
-    if (!is_accept_call(regs) || fd < 0 || !target_process(current_task()))
-        return 0;
+    long number = syscall_number(regs);
 
-    struct task_struct *task = current_task();
-    struct file **files = BPF_CORE_READ(task, files, fdt, fd);
-    struct file *file = NULL;
-
-    bpf_probe_read_kernel(&file, sizeof(void *), files + fd);
-
-    const struct socket *accepted = BPF_CORE_READ(file, private_data);
-    const struct sock *sk = BPF_CORE_READ(accepted, sk);
-    struct traced_socket *socket = begin_tracing(sk);
-
-    if (socket)
-        report_use(TL_EVENT_ACCEPTED, sk, socket, now_ns(), true);
-    else if (is_target_socket(sk))
-        __sync_fetch_and_add(&shared.counts.sockets_untracked, 1);
+    if ((number == SYS_ACCEPT || number == SYS_ACCEPT4) && fd >= 0 &&
+        target_process(current_task()))
+        note_accepted(socket_of_descriptor(fd));
     return 0;
+}
+
+/* The calling thread's record, if the receive concerns a target. With `typed`, here and below,
+ * the verifier knows the socket's type. */
+static __always_inline struct tls_call *receiving_call(const struct sock *sk, int result,
+                                                       const bool typed)
+{
+    struct tls_call *call = current_call();
+
+    if (call || result <= 0)
+        return call;
+
+    const struct net *net = READ_FIELD(typed, sk, __sk_common.skc_net.net);
+    __u16 port = READ_FIELD(typed, sk, __sk_common.skc_num);
+
+    return is_target_port(READ_FIELD(typed, net, ns.inum), bpf_htons(port)) ? target_call() : NULL;
+}
+
+static __always_inline void note_receive(const struct sock *sk, int result, int flags,
+                                         const bool typed)
+{
+    struct tls_call *call = receiving_call(sk, result, typed);
+    const struct sock *key = sk;
+
+    if (!call)
+        return;
+    if (call->type)
+        call->sk = sk;
+    if (result <= 0 || flags & MSG_PEEK)
+        return;
+
+    /* A socket that was accepted before the agent started is first met here. */
+    struct traced_socket *socket = bpf_map_lookup_elem(&sockets, &key) ?: begin_tracing(sk);
+
+    if (!call->type) {
+        call->fed_from_several = call->fed_from_target && call->fed_from != sk;
+        call->fed_from_target = socket != NULL;
+        call->fed_from = sk;
+    }
+    if (!socket)
+        return;
+
+    const struct tcp_sock *tcp =
+        typed ? bpf_skc_to_tcp_sock((void *)sk) : (const struct tcp_sock *)sk;
+
+    if (!tcp)
+        return;
+
+    /* A read's own event stands for its last receive, which is usually its only one. */
+    if (call->type && call->received_ns)
+        report_use(TL_EVENT_RECEIVED, sk, socket, call->received_ns, false);
+    read_tcp(&socket->tcp, tcp, typed);
+    if (call->type == TL_EVENT_TLS_READ)
+        call->received_ns = now_ns();
+    else
+        report_use(TL_EVENT_RECEIVED, sk, socket, now_ns(), true);
 }
 
 SEC("tp_btf/sock_recv_length")
 int BPF_PROG(on_receive, const struct sock *sk, int result, int flags)
 {
-    /* Only a target's threads have a call. */
-    struct tls_call *call = current_call();
-
-    if (!call || !call->type)
-        return 0;
-    call->sk = sk;
-    if (result <= 0 || flags & MSG_PEEK)
-        return 0;
-
-    /* A socket that was accepted before the agent started is first met here. */
-    struct traced_socket *socket = bpf_map_lookup_elem(&sockets, &call->sk) ?: begin_tracing(sk);
-    const struct tcp_sock *tcp = bpf_skc_to_tcp_sock((void *)sk);
-
-    if (!socket || !tcp)
-        return 0;
-
-    /* A read's own event stands for its last receive, which is usually its only one. */
-    if (call->received_ns)
-        report_use(TL_EVENT_RECEIVED, sk, socket, call->received_ns, false);
-    read_tcp(&socket->tcp, tcp, true);
-    if (call->type == TL_EVENT_TLS_READ)
-        call->received_ns = now_ns();
-    else
-        report_use(TL_EVENT_RECEIVED, sk, socket, now_ns(), true);
+    note_receive(sk, result, flags, true);
     return 0;
 }
 
@@ -97,6 +121,8 @@ static __always_inline void end_tracing(const struct sock *sk, const struct trac
     /* The session's address may since have been reused for another socket. */
     if (bound && *bound == sk)
         bpf_map_delete_elem(&sessions, &socket->session);
+    if (socket->shed_ns)
+        bpf_map_delete_elem(&shed_flows, &socket->flow);
     bpf_map_delete_elem(&sockets, &sk);
 }
 

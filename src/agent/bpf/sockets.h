@@ -1,17 +1,13 @@
 /* SPDX-License-Identifier: BSD-2-Clause OR GPL-2.0-only */
-/* What the socket hooks and the TLS probes share: the sockets being traced, and the call into
- * the TLS library that each thread is making. A receive during a call ties the two together. */
+/* The sockets being traced, and the events that tell of them. */
 #pragma once
 
 #include "agent/bpf/flow.h"
 #include "agent/bpf/ring.h"
-#include "agent/bpf/target.h"
+#include "agent/bpf/threads.h"
 
-/* An `SSL *` in one process. */
-struct session {
-    __u64 ssl;
-    __u64 tgid;
-};
+/* How long a socket that was shed is left alone. */
+#define SHED_FOR_NS (10 * 1000000000LL)
 
 /* TCP's state when it was last read. Reading it is cheap only in a tracepoint. */
 struct tcp_state {
@@ -28,73 +24,31 @@ struct traced_socket {
     __u64 read_offset;
     __u64 write_offset;
     __s64 used_ns; /* 0 until user space has been sent a description */
+    __s64 shed_ns; /* when it was shed, or 0 */
     struct tcp_state tcp;
+    __u32 plain_seq[2]; /* without TLS: where the last write, and the last read, ended */
     bool mid_request;
+    bool buffered; /* its session does not read the socket itself */
+    bool is_http2;
 };
 
-struct tls_call {
-    struct session session;
-    const struct sock *sk; /* that it last received from */
-    const char *buffer;
-    __u64 buffer_len;
-    const __u64 *done; /* where it stores its count of bytes, or NULL if it returns the count */
-    __s64 entered_ns;
-    __s64 received_ns;       /* of a receive that has not been reported, or 0 */
-    enum tl_event_type type; /* 0 between calls */
-    __u32 removals_seen;
-};
-
+/* By the address of the kernel's socket. */
 struct {
     __uint(type, BPF_MAP_TYPE_HASH);
     __uint(max_entries, TL_MAX_SOCKETS);
     __uint(map_flags, BPF_F_NO_PREALLOC);
-    __uint(key_size, sizeof(struct sock *));
+    __type(key, __u64);
     __type(value, struct traced_socket);
 } sockets __weak SEC(".maps");
 
-/* From a session to its socket, for the calls that make no receive. */
+/* From a session to its socket's address, for the calls that make no receive. */
 struct {
     __uint(type, BPF_MAP_TYPE_HASH);
     __uint(max_entries, TL_MAX_SOCKETS);
     __uint(map_flags, BPF_F_NO_PREALLOC);
     __type(key, struct session);
-    __uint(value_size, sizeof(struct sock *));
+    __type(value, __u64);
 } sessions __weak SEC(".maps");
-
-/* By thread id. */
-struct {
-    __uint(type, BPF_MAP_TYPE_HASH);
-    __uint(max_entries, TL_MAX_PROCESSES);
-    __uint(map_flags, BPF_F_NO_PREALLOC);
-    __type(key, __u32);
-    __type(value, struct tls_call);
-} calls __weak SEC(".maps");
-
-static __always_inline struct tls_call *current_call(void)
-{
-    __u32 thread = bpf_get_current_pid_tgid();
-
-    return bpf_map_lookup_elem(&calls, &thread);
-}
-
-/* The current thread's call, or NULL if it is not a target's. Asking the filter is dear inside
- * a pid namespace, so its answer is kept until a process is taken out. */
-static __always_inline struct tls_call *target_call(void)
-{
-    __u32 thread = bpf_get_current_pid_tgid();
-    struct tls_call *call = bpf_map_lookup_elem(&calls, &thread);
-    struct tls_call fresh = {.removals_seen = processes_removed};
-
-    if (call && call->removals_seen == fresh.removals_seen)
-        return call;
-    if (target_process(current_task()))
-        bpf_map_update_elem(&calls, &thread, &fresh, BPF_ANY);
-    else if (call)
-        bpf_map_delete_elem(&calls, &thread);
-    else
-        return NULL;
-    return bpf_map_lookup_elem(&calls, &thread);
-}
 
 static __always_inline bool same_session(const struct session *a, const struct session *b)
 {
@@ -128,9 +82,30 @@ static __always_inline struct tcp_state tcp_state_of(const struct sock *sk)
     return state;
 }
 
+static __always_inline void read_socket_again(struct traced_socket *socket, const struct sock *sk)
+{
+    read_tcp(&socket->tcp, (const struct tcp_sock *)sk, false);
+}
+
 static __always_inline __u32 read_write_seq(const struct sock *sk)
 {
     return BPF_CORE_READ((const struct tcp_sock *)sk, write_seq);
+}
+
+/* NULL unless it is a target's, and there is room. */
+static __always_inline struct traced_socket *begin_tracing(const struct sock *sk)
+{
+    struct traced_socket socket;
+
+    if (!is_target_socket(sk))
+        return NULL;
+    __builtin_memset(&socket, 0, sizeof socket);
+    socket.flow = flow_of_socket(sk);
+    socket.tcp = tcp_state_of(sk);
+    socket.plain_seq[0] = socket.tcp.write_seq;
+    socket.plain_seq[1] = socket.tcp.read_seq;
+    bpf_map_update_elem(&sockets, &sk, &socket, BPF_ANY);
+    return bpf_map_lookup_elem(&sockets, &sk);
 }
 
 static __always_inline void fill_socket(struct tl_socket_event *event,
@@ -200,6 +175,8 @@ static __always_inline void report_use(enum tl_event_type type, const struct soc
                                        struct traced_socket *socket, __s64 time_ns,
                                        const bool by_thread)
 {
+    if (socket->shed_ns)
+        return;
     use_socket(sk, socket, time_ns);
 
     struct tl_socket_event *event = reserve_event(type, socket->flow, time_ns, sizeof *event);
@@ -210,4 +187,33 @@ static __always_inline void report_use(enum tl_event_type type, const struct soc
     if (by_thread)
         fill_thread(event);
     submit_event(event);
+}
+
+/* Called between requests. As the ring goes from half to three quarters full, a growing share
+ * of connections is left out whole, so that the events of the rest still fit. */
+static __always_inline void balance_load(struct traced_socket *socket, __s64 time_ns)
+{
+    __u64 quarter = wake_reader_at_bytes;
+    __u64 pending = bpf_ringbuf_query(&ring, BPF_RB_AVAIL_DATA);
+    __u64 bearable = 2 * quarter + (socket->flow >> 56) * (quarter / 256);
+    __u8 present = 1;
+
+    if (socket->shed_ns && pending < quarter && time_ns - socket->shed_ns > SHED_FOR_NS) {
+        bpf_map_delete_elem(&shed_flows, &socket->flow);
+        socket->shed_ns = 0;
+        socket->used_ns = socket->used_ns ? time_ns - TL_DESCRIBE_AGAIN_NS : 0;
+    }
+    if (socket->shed_ns || pending <= bearable)
+        return;
+
+    struct tl_socket_event *event =
+        reserve_event(TL_EVENT_SHED, socket->flow, time_ns, sizeof *event);
+
+    if (!event)
+        return;
+    fill_socket(event, &socket->tcp);
+    submit_event(event);
+    socket->shed_ns = time_ns;
+    has_shed = true;
+    bpf_map_update_elem(&shed_flows, &socket->flow, &present, BPF_ANY);
 }

@@ -57,7 +57,8 @@ static void add_http(struct tl_otlp_span *span, const struct tl_served *request)
 
     span->name = is_standard_method(method) ? method : TL_STR("HTTP");
     tl_attributes_add_string(list, "http.request.method", method);
-    tl_attributes_add_string(list, "url.scheme", TL_STR("https"));
+    tl_attributes_add_string(list, "url.scheme",
+                             request->peers->is_plaintext ? TL_STR("http") : TL_STR("https"));
     tl_attributes_add_string(list, "url.path", tl_head_get(head, TL_FIELD_PATH));
     if (request->status)
         tl_attributes_add_int(list, "http.response.status_code", request->status);

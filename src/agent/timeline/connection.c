@@ -189,7 +189,9 @@ static void on_read(struct tl_connection *connection, const struct tl_thread *th
     struct tl_read_timing timing = {.read_ns = read->socket.event.time_ns};
 
     /* Some servers leave the handshake to their first read. */
-    if (!connection->past_setup && !setup->tls_end_ns && setup->hello_ns && setup->syn_ns)
+    connection->peers.is_plaintext = setup->is_plaintext = read->flags & TL_TLS_NONE;
+    if (!connection->past_setup && !setup->is_plaintext && !setup->tls_end_ns && setup->hello_ns &&
+        setup->syn_ns)
         setup->client_flight_ns = tl_inbound_on_handshake_end(
             &connection->inbound, read->socket.read_seq, (int64_t)read->len + TL_RECORD_OVERHEAD);
     connection->past_setup = true;

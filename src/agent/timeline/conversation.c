@@ -105,6 +105,9 @@ static bool bridge(struct tl_http1 *parser, uint64_t *offset, uint64_t true_offs
 {
     uint64_t gap = true_offset - *offset;
 
+    /* Another thread's direction may be told a little late. */
+    if (true_offset < *offset)
+        return true;
     *offset = true_offset;
     if (gap > 0 && gap >= tl_http1_body_ahead(parser))
         return false;
@@ -128,8 +131,7 @@ struct feed {
 
 static struct feed open_feed(const struct tl_tls_event *event, char *blanked)
 {
-    return (struct feed){{{event->data, event->captured}, event->data, blanked},
-                         event->len - event->captured};
+    return (struct feed){{{event->data, event->captured}, event->data, blanked}, event->uncopied};
 }
 
 /* When this returns TL_HTTP1_MORE with bytes still uncopied, they were needed. */

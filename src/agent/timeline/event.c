@@ -22,6 +22,7 @@ size_t tl_event_size(const struct tl_event *event, size_t available)
         [TL_EVENT_HANDSHAKE] = sizeof(struct tl_tls_event),
         [TL_EVENT_TLS_READ] = sizeof(struct tl_tls_event),
         [TL_EVENT_TLS_WRITE] = sizeof(struct tl_tls_event),
+        [TL_EVENT_SHED] = sizeof(struct tl_socket_event),
         [TL_EVENT_CLOSED] = sizeof(struct tl_socket_event),
     };
     const struct tl_tick_event *tick = (const void *)event;
@@ -43,7 +44,7 @@ size_t tl_event_size(const struct tl_event *event, size_t available)
     if (!tl_event_is_tls(event))
         return size;
 
-    bool sound = is_time(tls->entered_ns) && tls->captured <= tls->len &&
+    bool sound = is_time(tls->entered_ns) && (uint64_t)tls->captured + tls->uncopied == tls->len &&
                  tls->captured <= TL_MAX_CAPTURE && tls->captured <= available - size;
 
     return sound ? size + tls->captured : 0;

@@ -114,9 +114,15 @@ struct tl_arrival tl_inbound_on_plaintext(struct tl_inbound *inbound,
 
     /* It goes back to the socket only when it holds no whole record. */
     int64_t start = received != inbound->tls.received ? inbound->tls.received : inbound->tls.end;
+    int64_t latest_start = received - read->len - 1;
+
+    if (read->flags & TL_TLS_NONE) {
+        start = latest_start = received - read->len;
+        overhead = 0;
+    }
 
     inbound->tls.received = received;
-    inbound->tls.start = tl_max(inbound->tls.start, tl_min(start, received - read->len - 1));
+    inbound->tls.start = tl_max(inbound->tls.start, tl_min(start, latest_start));
     inbound->tls.end = tl_min(received, inbound->tls.start + read->len + overhead);
     tl_marks_forget(&inbound->arrivals, inbound->tls.start);
 

@@ -11,6 +11,8 @@
 /* No retransmission is this quick: the packet has only passed a second interface. */
 #define SAME_PACKET_NS (100 * TL_US)
 
+#define LEAST_RECORD_OVERHEAD 21
+
 void tl_outbound_free(struct tl_outbound *outbound)
 {
     tl_marks_free(&outbound->departures);
@@ -123,7 +125,18 @@ void tl_outbound_on_ack(struct tl_outbound *outbound, struct tl_path *path,
 
 void tl_outbound_note_written(struct tl_outbound *outbound, uint32_t write_seq)
 {
-    outbound->written = locate(outbound, write_seq);
+    int64_t position = locate(outbound, write_seq);
+
+    outbound->written = tl_max(outbound->written, position);
+}
+
+/* The server has yet to put these bytes on the socket, so their end is worked out. It errs on
+ * the near side, where an ACK is sure to reach it. */
+static void add_buffered_write(struct tl_outbound *outbound, const struct tl_tls_event *write)
+{
+    int64_t records = ((int64_t)write->len + TL_MAX_CAPTURE - 1) / TL_MAX_CAPTURE;
+
+    outbound->written += write->len + records * LEAST_RECORD_OVERHEAD;
 }
 
 int64_t tl_outbound_on_write(struct tl_outbound *outbound, const struct tl_tls_event *write)
@@ -131,7 +144,12 @@ int64_t tl_outbound_on_write(struct tl_outbound *outbound, const struct tl_tls_e
     int64_t returned_ns = write->socket.event.time_ns;
 
     tl_outbound_note_written(outbound, write->socket.write_seq);
-    if (!outbound->blocked_ns && returned_ns - write->entered_ns > BLOCKING_WRITE_NS)
+    if (write->flags & TL_TLS_BUFFERED) {
+        add_buffered_write(outbound, write);
+        return returned_ns;
+    }
+    if (!outbound->blocked_ns && write->entered_ns &&
+        returned_ns - write->entered_ns > BLOCKING_WRITE_NS)
         outbound->blocked_ns = write->entered_ns;
     if (!(write->flags & TL_TLS_SUCCEEDED)) {
         outbound->blocked_ns = outbound->blocked_ns ? outbound->blocked_ns : returned_ns;

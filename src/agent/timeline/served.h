@@ -22,6 +22,7 @@ struct tl_peers {
     uint16_t server_port;
     uint16_t client_port;
     uint8_t ip_version;
+    bool is_plaintext;
 };
 
 struct tl_served {

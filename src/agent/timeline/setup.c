@@ -82,7 +82,7 @@ int64_t tl_setup_queued_ns(const struct tl_setup *setup)
 bool tl_setup_is_complete(const struct tl_setup *setup)
 {
     return setup->syn_ns && setup->ack_ns && setup->hello_ns && setup->established_ns &&
-           setup->client_flight_ns;
+           (setup->is_plaintext || setup->client_flight_ns);
 }
 
 static void claim_accept_queue(const struct tl_setup *setup, int64_t not_before_ns,
@@ -131,6 +131,15 @@ int64_t tl_setup_claim(const struct tl_setup *setup, const struct tl_path *path,
     int64_t longest_silence_ns = path->min_rtt_ns + OPENED_IN_ADVANCE_NS;
     int64_t way_ns = tl_one_way_ns(path);
 
+    if (setup->is_plaintext) {
+        bool in_advance = arrival_ns - setup->ack_ns > longest_silence_ns;
+
+        claim_accept_queue(setup, in_advance ? arrival_ns : 0, claims, facts);
+        if (in_advance)
+            return arrival_ns - way_ns;
+        claim_tcp(setup, way_ns, claims, facts);
+        return setup->syn_ns - way_ns;
+    }
     if (arrival_ns - tl_max(setup->client_flight_ns, setup->server_flight_ns) > longest_silence_ns)
         return 0;
 

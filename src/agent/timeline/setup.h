@@ -24,6 +24,7 @@ struct tl_setup {
     uint16_t refused_syns;
     uint16_t server_flights;
     bool backlog_was_full; /* at the latest SYN */
+    bool is_plaintext;
     bool client_spoke_last;
     bool in_server_flight;
 };

@@ -60,6 +60,17 @@ static void remove_connection(struct tl_timeline *timeline, struct tl_connection
     end_connection(timeline, connection, TL_ENDING_NONE);
 }
 
+static void shed_connection(struct tl_timeline *timeline, uint64_t flow)
+{
+    struct tl_connection *connection = tl_map_get(&timeline->connections, flow);
+
+    tl_timeline_counts(timeline)->connections_shed++;
+    if (connection) {
+        tl_map_remove(&timeline->connections, flow);
+        end_connection(timeline, connection, TL_ENDING_AGENT_STOPPED);
+    }
+}
+
 static bool sweep_connection(void *value, void *context)
 {
     struct tl_connection *connection = value;
@@ -175,6 +186,11 @@ void tl_timeline_on_event(struct tl_timeline *timeline, const struct tl_event *e
     counts->events++;
     if (blanked && tl_event_is_tls(event))
         memset(blanked, TL_HTTP1_BLANK, ((const struct tl_tls_event *)event)->captured);
+
+    if (event->type == TL_EVENT_SHED) {
+        shed_connection(timeline, event->flow);
+        return;
+    }
 
     struct tl_connection *connection = find_connection(timeline, event);
 
