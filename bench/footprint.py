@@ -1,5 +1,6 @@
 """The memory that a family of processes holds, in user space and in BPF maps."""
 
+import re
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -32,6 +33,12 @@ def footprint(pid: int, sockets: int) -> Footprint:
         maps=sum(_map_bytes(info, sockets) for info in maps if info["map_type"] != _RING),
         ring=sum(info["max_entries"] for info in maps if info["map_type"] == _RING),
     )
+
+
+def peak_resident(pid: int) -> int:
+    """The most that each of the family has ever had resident, summed, in bytes."""
+    statuses = "".join(Path(f"/proc/{member}/status").read_text() for member in family(pid))
+    return sum(map(int, re.findall(r"VmHWM:\s+(\d+) kB", statuses))) * 1024
 
 
 def _map_bytes(info: dict[str, int], sockets: int) -> int:

@@ -32,10 +32,10 @@ def measure(lab: Testbed, count: int) -> dict[int, Footprint]:
         nginx = lab.nginx(Settings(access_log=False, open_files=open_files)).start()
         agent = lab.agent("--pid", nginx.pid, "--output", os.devnull, to_file=False)
         print(f"opening {count:,} connections", file=sys.stderr)
-        connections = [_used_connection(lab) for _ in range(count)]
+        connections = _open(lab, count)
 
         footprints = {}
-        for each in range(2, max(_REQUESTS_EACH) + 1):
+        for each in range(1, max(_REQUESTS_EACH) + 1):
             _request_on_each(connections)
             if each in _REQUESTS_EACH:
                 sleep_ms(_SETTLE_MS)
@@ -47,11 +47,16 @@ def measure(lab: Testbed, count: int) -> dict[int, Footprint]:
         return footprints
 
 
-def _used_connection(lab: Testbed) -> Connection:
-    """nginx closes a connection that makes no request for a minute."""
-    connection = lab.connection(DIRECT).open()
-    connection.fetch()
-    return connection
+def _open(lab: Testbed, count: int) -> list[Connection]:
+    """In batches, so that nginx works on one handshake while the client works on another."""
+    connections: list[Connection] = []
+    while (start := len(connections)) < count:
+        for _ in range(min(_IN_FLIGHT, count - start)):
+            connections.append(lab.connection(DIRECT).connect())
+            connections[-1].send_hello()
+        for connection in connections[start:]:
+            connection.finish_handshake()
+    return connections
 
 
 def _request_on_each(connections: list[Connection]) -> None:

@@ -1,7 +1,8 @@
-"""The three designs that the CPU benchmark compares. Each proves that it saw every request."""
+"""The designs that the benchmarks compare. Each proves that it saw every request."""
 
 from typing import Protocol
 
+from bench.load import Server
 from lab import paths
 from lab.errors import LabError
 from lab.nginx import Nginx
@@ -19,7 +20,7 @@ class Tracer(Protocol):
 
 
 class Bare:
-    def __init__(self, _lab: Testbed, _nginx: Nginx) -> None:
+    def __init__(self, _lab: Testbed, _server: Server) -> None:
         self.pids: list[int] = []
 
     def stop(self, requests: int) -> None:
@@ -27,9 +28,12 @@ class Bare:
 
 
 class Throughline:
-    def __init__(self, lab: Testbed, nginx: Nginx) -> None:
-        self._agent = lab.agent("--pid", nginx.pid)
+    def __init__(self, lab: Testbed, server: Server) -> None:
+        self._agent = lab.agent("--pid", server.pid)
         self.pids = family(self._agent.process.pid)
+
+    def catch_up(self, requests: int) -> None:
+        self._agent.wait_for_spans(requests)
 
     def stop(self, requests: int) -> None:
         counts = self._agent.stop(after_spans=requests).counts
