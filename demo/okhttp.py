@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import dataclass
+from typing import Any
 
 from lab import paths
 from lab.errors import LabError
@@ -33,8 +34,17 @@ class Call:
     first_byte_ms: float
 
 
+@dataclass(frozen=True)
+class Stream:
+    """What the client received for one of several requests on a connection."""
+
+    trace_id: str
+    status: int
+    bytes: int
+
+
 class OkHttp:
-    """Each request is a new connection with a full handshake."""
+    """Each command opens a new connection, with a full handshake."""
 
     def __init__(self, lab: Testbed) -> None:
         if not _JARS.is_dir():
@@ -47,14 +57,22 @@ class OkHttp:
         self._client.say(f"GET {url} {stall_ms}")
 
     def finish(self) -> Call:
-        answer = json.loads(self._client.hear())
-        if "error" in answer:
-            raise LabError(f"the OkHttp client failed: {answer['error']}")
-        return Call(**answer)
+        return Call(**self._answer())
 
     def get(self, url: str) -> Call:
         self.begin(url)
         return self.finish()
 
+    def multiplex(self, urls: list[str]) -> list[Stream]:
+        """Over HTTP/2: the first alone, and then the others at once."""
+        self._client.say(f"MULTIPLEX {' '.join(urls)}")
+        return [Stream(**stream) for stream in self._answer()]
+
     def close(self) -> None:
         self._client.kill()
+
+    def _answer(self) -> Any:
+        answer = json.loads(self._client.hear())
+        if "error" in answer:
+            raise LabError(f"the OkHttp client failed: {answer['error']}")
+        return answer

@@ -6,6 +6,9 @@ import java.io.InputStreamReader;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Paths;
 import java.security.GeneralSecurityException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.ExecutionException;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import javax.net.ssl.X509TrustManager;
@@ -16,9 +19,11 @@ import okhttp3.HttpUrl;
  *
  * <p>It prints {@code ready}, then answers each line {@code GET <url> <stall_ms>} with one line of
  * JSON: a {@link Report}. The first request also pays for loading the JVM's TLS and HTTP classes.
+ * The line {@code MULTIPLEX <url>...} is answered by {@link Multiplex}.
  */
 public final class DemoClient {
     private static final Pattern COMMAND = Pattern.compile("GET +(https://\\S+) +([0-9]{1,9})");
+    private static final String MULTIPLEX = "MULTIPLEX ";
 
     private DemoClient() {}
 
@@ -51,6 +56,9 @@ public final class DemoClient {
     }
 
     private static String answer(String line, X509TrustManager trust) {
+        if (line.startsWith(MULTIPLEX)) {
+            return multiplex(line.substring(MULTIPLEX.length()), trust);
+        }
         Matcher command = COMMAND.matcher(line.trim());
         if (!command.matches()) {
             return Report.error("expected \"GET <https url> <stall_ms>\", got \"" + line + "\"");
@@ -60,6 +68,19 @@ public final class DemoClient {
             long stallMs = Long.parseLong(command.group(2));
             return Fetch.get(url, new StallingTrustManager(trust, stallMs));
         } catch (IOException | GeneralSecurityException | IllegalArgumentException e) {
+            return Report.error(e.toString());
+        }
+    }
+
+    private static String multiplex(String words, X509TrustManager trust) {
+        try {
+            List<HttpUrl> urls = new ArrayList<>();
+            for (String word : words.trim().split(" +")) {
+                urls.add(HttpUrl.get(word));
+            }
+            return Multiplex.get(urls, trust);
+        } catch (IOException | GeneralSecurityException | ExecutionException
+                | InterruptedException | IllegalArgumentException e) {
             return Report.error(e.toString());
         }
     }

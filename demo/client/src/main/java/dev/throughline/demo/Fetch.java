@@ -26,38 +26,43 @@ final class Fetch {
     static String get(HttpUrl url, StallingTrustManager trust)
             throws IOException, GeneralSecurityException {
         Timeline timeline = new Timeline();
-        OkHttpClient client = newClient(url.host(), trust, timeline);
-        // Without this OkHttp asks for gzip, and the bytes read would differ from those sent.
-        Request request =
-                new Request.Builder().url(url).header("Accept-Encoding", "identity").build();
+        OkHttpClient client = newClient(url.host(), trust)
+                .eventListener(timeline)
+                .protocols(Collections.singletonList(Protocol.HTTP_1_1))
+                .build();
 
-        try (Response response = client.newCall(request).execute()) {
+        try (Response response = client.newCall(request(url)).execute()) {
             long bytes = response.body().source().readAll(Okio.blackhole());
-            String traceId = response.networkResponse().request().header("traceparent")
-                    .split("-")[1];
+            String traceId = traceId(response);
             return Report.success(traceId, response.code(), bytes, timeline, trust.stalledNs());
         } finally {
             client.connectionPool().evictAll();
         }
     }
 
+    static Request request(HttpUrl url) {
+        // Without this OkHttp asks for gzip, and the bytes read would differ from those sent.
+        return new Request.Builder().url(url).header("Accept-Encoding", "identity").build();
+    }
+
+    static String traceId(Response response) {
+        return response.networkResponse().request().header("traceparent").split("-")[1];
+    }
+
     /** A new client has no connection to reuse, and a new SSLContext no session to resume. */
-    private static OkHttpClient newClient(String host, X509TrustManager trust, Timeline timeline)
+    static OkHttpClient.Builder newClient(String host, X509TrustManager trust)
             throws GeneralSecurityException {
         SSLContext tls = SSLContext.getInstance("TLS");
         tls.init(null, new TrustManager[] {trust}, null);
 
         return new OkHttpClient.Builder()
                 .addNetworkInterceptor(TraceHeaderInterceptor.builder(host).build())
-                .eventListener(timeline)
                 .socketFactory(new NoDelaySocketFactory())
                 .sslSocketFactory(tls.getSocketFactory(), trust)
-                .protocols(Collections.singletonList(Protocol.HTTP_1_1))
                 .proxy(Proxy.NO_PROXY)
                 .followRedirects(false)
                 .retryOnConnectionFailure(false)
                 .connectTimeout(TIMEOUT)
-                .readTimeout(TIMEOUT)
-                .build();
+                .readTimeout(TIMEOUT);
     }
 }

@@ -23,6 +23,11 @@ final class Report {
                 toMs(at.firstByteNs - at.connectStartNs));
     }
 
+    static String stream(String traceId, int status, long bytes) {
+        return String.format(Locale.ROOT, "{\"trace_id\": %s, \"status\": %d, \"bytes\": %d}",
+                quote(traceId), status, bytes);
+    }
+
     static String error(String message) {
         return "{\"error\": " + quote(message) + "}";
     }
