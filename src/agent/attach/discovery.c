@@ -138,14 +138,14 @@ static void on_member(void *context, struct tl_member *member)
     member->state = traced;
     discovery->servers += is_server;
 
-    /* A worker that does not listen may be handed its connections, so it is as its parent is. */
-    if (!traced->in_filter && !is_server) {
+    if (!discovery->options.no_tls && (is_server || traced->code_stamp)) {
+        probe_tls(discovery, member);
+    } else if (!traced->in_filter || traced->unreadable) {
+        /* A worker that never listens may be handed its connections. It is as its parent is. */
         const struct traced *parent = tl_census_parent_state(discovery->census, member);
 
         traced->unreadable = parent && parent->unreadable;
     }
-    if (!discovery->options.no_tls && (is_server || traced->code_stamp || traced->unreadable))
-        probe_tls(discovery, member);
     update_filter(discovery, member);
     if (watch_ports(discovery, member) && traced->unreadable && !discovery->err) {
         warn_of_unreadable(discovery, member->pid);

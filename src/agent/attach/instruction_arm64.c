@@ -1,5 +1,5 @@
-/* The kernel simulates only what depends on the program counter: branches, adr, adrp and literal
- * loads. It single-steps the rest, the stp and paciasp with which most functions begin included.
+/* The kernel simulates only what depends on the program counter: branches, adr and adrp. It
+ * single-steps the rest, even the stp, sub and paciasp with which most functions begin.
  *
  * A return probe replaces the address in x30. Once paciasp has signed that, a replacement would
  * fail its check and kill the process, so paciasp counts as a change to the frame. */

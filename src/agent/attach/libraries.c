@@ -37,6 +37,7 @@ struct search {
     struct tl_library_list *held;
     uint32_t pid;
     int result;
+    size_t probed;
 };
 
 static struct version version_of(int fd)
@@ -106,8 +107,8 @@ static struct tl_library *find_or_probe(const struct search *search, int fd)
     struct version version = version_of(fd);
 
     for (size_t i = 0; i < known->count; i++) {
-        if (is_version(known->items[i], version))
-            return known->items[i];
+        if (is_version(known->items[i].library, version))
+            return known->items[i].library;
     }
 
     struct tl_library *library =
@@ -116,7 +117,7 @@ static struct tl_library *find_or_probe(const struct search *search, int fd)
     if (library) {
         *library = (struct tl_library){version, .fd = -1};
         library->result = attach(library, search, fd);
-        known->items[known->count++] = library;
+        known->items[known->count++].library = library;
     }
     return library;
 }
@@ -134,22 +135,23 @@ static int hold(const struct search *search, const struct tl_mapping *mapping)
     if (!library || !tl_array_reserve(held, held->count + 1))
         return tl_fail(-ENOMEM, "out of memory.");
     library->holders++;
-    held->items[held->count++] = library;
+    held->items[held->count++].library = library;
     return library->result;
 }
 
 static void consider_mapping(void *context, const struct tl_mapping *mapping)
 {
     struct search *search = context;
-    int result = hold(search, mapping);
+    int result = search->probed < TL_MAX_TLS_FILES ? hold(search, mapping) : -ENOENT;
 
+    search->probed += result == 0;
     if (search->result != 0 && result != -ENOENT)
         search->result = result;
 }
 
 int tl_libraries_probe(struct tl_libraries *libraries, uint32_t pid, struct tl_library_list *held)
 {
-    struct search search = {libraries, held, pid, -ENOENT};
+    struct search search = {libraries, held, pid, .result = -ENOENT};
 
     tl_libraries_release(held);
 
@@ -158,7 +160,7 @@ int tl_libraries_probe(struct tl_libraries *libraries, uint32_t pid, struct tl_l
     if (err == -EACCES || search.result == -EPERM)
         return tl_fail(-EPERM,
                        "no privileges to open or probe the code of %s (pid %u).\n"
-                       "  Run as root, with CAP_SYS_PTRACE and CAP_SYS_ADMIN.",
+                       "  Run as root, or see what is missing: throughline-agent doctor",
                        tl_proc_name(pid).text, pid);
     return search.result;
 }
@@ -166,22 +168,22 @@ int tl_libraries_probe(struct tl_libraries *libraries, uint32_t pid, struct tl_l
 void tl_libraries_release(struct tl_library_list *held)
 {
     for (size_t i = 0; i < held->count; i++)
-        held->items[i]->holders--;
+        held->items[i].library->holders--;
     free(held->items);
     *held = (struct tl_library_list){0};
 }
 
 static void forget(struct tl_library_list *known, size_t index)
 {
-    detach(known->items[index]);
-    free(known->items[index]);
+    detach(known->items[index].library);
+    free(known->items[index].library);
     tl_array_remove(known, index, 1);
 }
 
 void tl_libraries_end_round(struct tl_libraries *libraries)
 {
     for (size_t i = libraries->known.count; i > 0; i--) {
-        struct tl_library *library = libraries->known.items[i - 1];
+        struct tl_library *library = libraries->known.items[i - 1].library;
 
         /* Its probes may now lie inside instructions. */
         if (library->fd >= 0 && !is_version(library, version_of(library->fd))) {

@@ -8,7 +8,9 @@
 #include "agent/attach/targets.h"
 
 struct tl_library_list {
-    struct tl_library **items;
+    struct {
+        struct tl_library *library;
+    } * items;
     size_t count;
     size_t capacity;
 };

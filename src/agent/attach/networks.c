@@ -50,6 +50,19 @@ static void list_listeners(struct listing *listing)
         tl_proc_each_listener(network->resident, add_listener, listing);
 }
 
+/* A pod's namespace can end, and its number pass to the next pod's, between two rounds. */
+static void check_anchor(struct tl_network *network)
+{
+    if (network->anchor && (network->netns == tl_proc_namespace((uint32_t)getpid(), "net") ||
+                            tl_proc_is_running(network->anchor, network->anchor_started)))
+        return;
+    tl_interfaces_free(&network->interfaces);
+    for (size_t i = 0; i < network->watched.count; i++)
+        network->watched.items[i].rounds_left /= 2; /* as if it had lapsed */
+    network->anchor = network->resident;
+    network->anchor_started = tl_proc_stat(network->anchor).started;
+}
+
 struct tl_network *tl_networks_visit(struct tl_networks *networks, uint32_t netns, uint32_t pid)
 {
     struct tl_network *network = tl_map_get(&networks->by_netns, netns);
@@ -64,6 +77,7 @@ struct tl_network *tl_networks_visit(struct tl_networks *networks, uint32_t netn
     }
     if (!network->resident) {
         network->resident = pid;
+        check_anchor(network);
         network->fingerprint = network->listening.count = 0;
         list_listeners(&(struct listing){networks->targets, network});
     }
@@ -115,8 +129,8 @@ static void attach(struct tl_network *network, struct round *round)
     if (err && !network->complained)
         round->err = tl_fail(err,
                              "cannot attach to the network interfaces of pid %u: %s.\n"
-                             "  This needs root, and Linux 6.6 or later with tcx "
-                             "(CONFIG_NET_XGRESS).",
+                             "  This needs CAP_NET_ADMIN, CAP_SYS_ADMIN for another namespace, and "
+                             "a kernel with tcx or clsact.",
                              network->resident, strerror(-err));
     network->complained = network->complained || err;
 }

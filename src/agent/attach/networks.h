@@ -12,7 +12,9 @@ struct tl_listening {
 
 struct tl_network {
     uint32_t netns;
-    uint32_t resident;    /* a process in it in this round, or 0 */
+    uint32_t resident; /* a process in it in this round, or 0 */
+    uint32_t anchor;   /* while this process lives, the number is still this namespace's */
+    uint64_t anchor_started;
     uint64_t fingerprint; /* of `listening`; 0 if that is empty */
     struct {
         struct tl_listening *items; /* on ports that the targets allow */

@@ -12,6 +12,9 @@ int tl_symbols_check(const struct tl_paths *given);
 /* Empty if the file cannot be read. */
 struct tl_build_id tl_symbols_build_id(const char *path);
 
+/* No more of one process's files than this are probed. */
+#define TL_MAX_TLS_FILES 4
+
 struct tl_tls_code {
     struct tl_tls_sites sites;
     char symbols[256]; /* the file that named the functions; empty if the code's own did */

@@ -125,11 +125,20 @@ bool tl_roots_match(const struct tl_roots *roots, uint32_t pid)
     return false;
 }
 
-/* The name matches a program in a container, or one that an upgrade has replaced on disk. */
-static bool has_name(const char *link, const char *path)
+/* The name matches a program in a container or under chroot, or one that an upgrade has replaced
+ * on disk. */
+static bool has_name(uint32_t pid, const char *link, const char *path)
 {
     struct tl_str rest = tl_str_of(link);
+    char root[PATH_MAX];
 
+    if (!strstr(link, path))
+        return false;
+    if (!tl_str_starts_with(rest, tl_str_of(path))) {
+        ssize_t len = readlink(tl_proc_path(pid, "root").text, root, sizeof root);
+
+        tl_str_skip(&rest, (struct tl_str){root, len > 1 ? (size_t)len : 0});
+    }
     if (!tl_str_starts_with(rest, tl_str_of(path)))
         return false;
     tl_str_take(&rest, strlen(path));
@@ -154,8 +163,9 @@ bool tl_targets_match_exe(const struct tl_targets *targets, uint32_t pid)
     for (size_t i = 0; i < targets->exes.count; i++) {
         const char *path = targets->exes.items[i];
 
-        if (has_name(link, path) || (stat(path, &wanted) == 0 && wanted.st_dev == running.st_dev &&
-                                     wanted.st_ino == running.st_ino))
+        if (has_name(pid, link, path) ||
+            (stat(path, &wanted) == 0 && wanted.st_dev == running.st_dev &&
+             wanted.st_ino == running.st_ino))
             return true;
     }
     return false;

@@ -137,7 +137,7 @@ static void check_servers(struct tl_report *report, size_t count)
 
     snprintf(detail, sizeof detail, "%zu listening", count);
     finding.detail = detail;
-    if (geteuid() != 0)
+    if (!tl_sees_every_process())
         finding.remedy = "Other users' servers may be hidden. Run doctor as root to see them.";
     else if (count == 0)
         finding.remedy = "The agent would wait for one. In a container, it needs the host's pid "

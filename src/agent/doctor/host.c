@@ -54,25 +54,34 @@ static bool has_capability(cap_value_t capability)
     return value == CAP_SET;
 }
 
+bool tl_sees_every_process(void)
+{
+    return has_capability(CAP_SYS_PTRACE) && has_capability(CAP_DAC_READ_SEARCH);
+}
+
 /* Returns whether programs can be loaded. */
 static bool check_privileges(struct tl_report *report)
 {
     static const struct {
-        cap_value_t value;
         const char *text;
-        bool to_load; /* and CAP_SYS_ADMIN stands in for it */
+        cap_value_t value;
+        bool to_load;
+        bool in_sys_admin; /* which stands in for it */
     } needs[] = {
-        {CAP_BPF, "CAP_BPF, to load programs", true},
-        {CAP_PERFMON, "CAP_PERFMON, to attach them", true},
-        {CAP_NET_ADMIN, "CAP_NET_ADMIN, to see packets", false},
-        {CAP_SYS_PTRACE, "CAP_SYS_PTRACE, to find other users' servers", false},
-        {CAP_SYS_ADMIN, "CAP_SYS_ADMIN, to reach containers and replaced libraries", false},
+        {"CAP_BPF, to load programs", CAP_BPF, true, true},
+        {"CAP_PERFMON, to attach them", CAP_PERFMON, true, true},
+        {"CAP_NET_ADMIN, to see packets", CAP_NET_ADMIN, true, false},
+        {"CAP_SYS_PTRACE, to find other users' servers", CAP_SYS_PTRACE, false, false},
+        {"CAP_DAC_READ_SEARCH, for the same", CAP_DAC_READ_SEARCH, false, false},
+        {"CAP_CHECKPOINT_RESTORE, to open replaced libraries", CAP_CHECKPOINT_RESTORE, false, true},
+        {"CAP_SYS_ADMIN, for containers and kernels before 6.6", CAP_SYS_ADMIN, false, false},
     };
     struct tl_buf missing TL_CLEANUP(tl_buf_free) = {0};
-    bool can_load = has_capability(CAP_NET_ADMIN);
+    bool can_load = true;
 
     for (size_t i = 0; i < TL_COUNT(needs); i++) {
-        if (has_capability(needs[i].value) || (needs[i].to_load && has_capability(CAP_SYS_ADMIN)))
+        if (has_capability(needs[i].value) ||
+            (needs[i].in_sys_admin && has_capability(CAP_SYS_ADMIN)))
             continue;
         tl_buf_printf(&missing, "%s%s", missing.len ? "; " : "missing ", needs[i].text);
         can_load = can_load && !needs[i].to_load;

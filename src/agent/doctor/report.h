@@ -36,7 +36,7 @@ struct tl_server {
 
     const char *reads;    /* tls, plaintext, connections or unknown */
     const char *obstacle; /* or NULL */
-    struct tl_probed_file files[4];
+    struct tl_probed_file files[TL_MAX_TLS_FILES];
     size_t file_count;
 };
 
