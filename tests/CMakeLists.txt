@@ -22,5 +22,6 @@ function(tl_add_fuzzer name runs)
 endfunction()
 
 include(agent.cmake)
+include(discovery.cmake)
 include(explain.cmake)
 include(sandbox.cmake)

@@ -3,10 +3,6 @@
 Every nginx here loads the same libssl, so only the agent's filters keep a bystander out.
 """
 
-import os
-from contextlib import ExitStack
-from pathlib import Path
-
 import pytest
 
 from lab.clock import wait_for
@@ -15,6 +11,7 @@ from lab.network import DIRECT
 from lab.nginx import Settings
 from lab.process import family
 from tests.live.checks import assert_one_span_each
+from tests.live.host.cgroups import VERSIONS, scratch_cgroup
 
 SHOP, SHOP_ADMIN, BLOG, WIKI = PORTS = (443, 8443, 9443, 10443)
 
@@ -86,34 +83,18 @@ def test_different_kinds_narrow_the_target(lab, shop, blog, ports_traced, target
     assert ports_traced(lab.agent(*arguments)) == expected
 
 
-def own_cgroup(version):
-    """This process's folder in the v2 hierarchy, or in v1's `pids`. None if that is not mounted."""
-    controller, roots = {"v1": ("pids", ["pids"]), "v2": ("", ["unified", "."])}[version]
-    for line in Path("/proc/self/cgroup").read_text().splitlines():
-        _, controllers, path = line.split(":", 2)
-        if controllers == controller:
-            folders = (Path("/sys/fs/cgroup", root, path.lstrip("/")) for root in roots)
-            return next((folder for folder in folders if (folder / "cgroup.procs").exists()), None)
-    return None
-
-
-@pytest.fixture(params=["v1", "v2"])
+@pytest.fixture(params=VERSIONS)
 def cgroup(request, shop):
-    """A new, empty cgroup, which is removed once the shop has ended."""
-    parent = own_cgroup(request.param)
-    if parent is None or not os.access(parent, os.W_OK):
-        pytest.skip(f"this host has no writable cgroup {request.param} hierarchy")
-    folder = parent / f"throughline-test-{os.urandom(4).hex()}"
-    folder.mkdir()
-    with ExitStack() as cleanup:
-        cleanup.callback(folder.rmdir)
-        cleanup.callback(shop.close)
+    with scratch_cgroup(request.param) as folder:
         yield folder
+        shop.close()
 
 
-def test_a_cgroup_target_leaves_bystanders_out(lab, shop, cgroup, ports_traced):
+@pytest.mark.parametrize("below", [".", "web/workers"])
+def test_a_cgroup_target_leaves_bystanders_out(lab, shop, cgroup, ports_traced, below):
+    (cgroup / below).mkdir(parents=True, exist_ok=True)
     for pid in family(shop.start().pid):
-        (cgroup / "cgroup.procs").write_text(str(pid))
+        (cgroup / below / "cgroup.procs").write_text(str(pid))
     assert ports_traced(lab.agent("--cgroup", cgroup)) == {SHOP, SHOP_ADMIN}
 
 
