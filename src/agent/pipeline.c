@@ -6,9 +6,30 @@
 
 static void pass_request(void *context, const struct tl_served *request)
 {
-    struct tl_exporter *exporter = ((struct tl_pipeline *)context)->exporter;
+    struct tl_pipeline *pipeline = context;
+    const struct tl_outputs *outputs = &pipeline->outputs;
+    struct tl_counts *counts = tl_timeline_counts(pipeline->timeline);
 
-    exporter->add(exporter, request);
+    if (request->head && request->head->marks & TL_HEAD_IGNORED) {
+        counts->requests_ignored++;
+        return;
+    }
+
+    struct tl_export export = tl_export_of(request, &pipeline->ids);
+
+    export.identity = tl_identities_find(&pipeline->identities, request->peers->identity);
+    counts->requests_with_traceparent += tl_span_id_is_set(&export.context.parent_id);
+    counts->connections_unreadable += !request->head;
+
+    /* The table costs nothing for each request, and is truest with all of them. */
+    if (outputs->spans_path &&
+        !tl_export_sample(&export, outputs->sample_rate, outputs->keep_slower_ns)) {
+        counts->requests_sampled_out += request->head != NULL;
+        return;
+    }
+    counts->spans += request->head != NULL;
+    counts->requests_aborted += request->aborted != TL_ENDING_NONE;
+    pipeline->exporter->add(pipeline->exporter, &export);
 }
 
 static void pass_skippable(void *context, const struct tl_skip_key *key, uint64_t offset)
@@ -23,9 +44,11 @@ int tl_pipeline_open(struct tl_pipeline *pipeline, const struct tl_outputs *outp
                      const struct tl_run *run)
 {
     struct tl_file_options file = {outputs->spans_path, outputs->service, pipeline->run.host,
-                                   run->id_seed, outputs->phase_spans};
+                                   outputs->phase_spans};
 
     pipeline->run = *run;
+    pipeline->outputs = *outputs;
+    pipeline->ids.state = run->id_seed;
 
     int err = file.path ? tl_file_exporter_open(&file, &pipeline->exporter)
                         : tl_table_exporter_open(&pipeline->exporter);
@@ -35,24 +58,85 @@ int tl_pipeline_open(struct tl_pipeline *pipeline, const struct tl_outputs *outp
     if (err)
         return err;
     pipeline->timeline =
-        tl_timeline_new((struct tl_timeline_sink){pass_request, pass_skippable, pipeline});
+        tl_timeline_new((struct tl_timeline_sink){pass_request, pass_skippable, pipeline},
+                        &pipeline->outputs.policy);
     return pipeline->timeline ? 0 : tl_fail(-ENOMEM, "out of memory.");
+}
+
+static void pass_event(struct tl_pipeline *pipeline, const struct tl_event *event)
+{
+    struct tl_input input = tl_event_input(event);
+
+    if (pipeline->recording.file) {
+        tl_buf_clear(&pipeline->stand_in);
+        input.stand_in = &pipeline->stand_in;
+    }
+    if (event->type == TL_EVENT_IDENTITY)
+        tl_identities_add(&pipeline->identities, (const void *)event);
+    else
+        tl_timeline_on_event(pipeline->timeline, event, &input);
+    if (pipeline->recording.file)
+        tl_recording_append(&pipeline->recording, event, &input);
+}
+
+static void pass_without_client(struct tl_pipeline *pipeline,
+                                const struct tl_described_event *event)
+{
+    struct tl_described_event copy = *event;
+
+    memset(copy.client_network, 0, sizeof copy.client_network);
+    copy.client_port = 0;
+    pass_event(pipeline, &copy.socket.event);
+}
+
+/* Returns false if memory runs out. */
+static bool cut_part(struct tl_buf *part, const struct tl_tls_event *read, uint32_t at,
+                     uint32_t len)
+{
+    struct tl_tls_event header = *read;
+
+    header.socket.read_seq -= read->len - at - len;
+    header.read_offset += at;
+    header.len = header.captured = len;
+    if (at > 0)
+        header.flags &= ~TL_TLS_AFTER_WRITE;
+    tl_buf_clear(part);
+    tl_buf_add(part, &header, sizeof header);
+    tl_buf_add(part, read->data + at, len);
+    return !part->failed;
+}
+
+/* One read without TLS can take many requests, which may have arrived far apart. */
+static void pass_by_arrival(struct tl_pipeline *pipeline, const struct tl_tls_event *read)
+{
+    struct tl_buf *part = &pipeline->part;
+
+    for (uint32_t at = 0, len; at < read->len; at += len) {
+        struct tl_tls_event rest = *read;
+
+        rest.len -= at;
+        len = tl_timeline_early_bytes(pipeline->timeline, &rest);
+        if (len == 0 && at == 0) {
+            pass_event(pipeline, &read->socket.event);
+            return;
+        }
+        len = len ? len : rest.len;
+        if (cut_part(part, read, at, len))
+            pass_event(pipeline, (const void *)part->data);
+    }
 }
 
 void tl_pipeline_feed(struct tl_pipeline *pipeline, const struct tl_event *event)
 {
-    if (!pipeline->recording.file) {
-        tl_timeline_on_event(pipeline->timeline, event, NULL);
-        return;
-    }
+    const struct tl_tls_event *read = (const void *)event;
 
-    /* The plaintext itself is never copied: the timeline writes what may stand in for it. */
-    size_t size = tl_event_size(event, TL_MAX_EVENT_SIZE);
-    size_t fixed_size = tl_event_is_tls(event) ? sizeof(struct tl_tls_event) : size;
-
-    memcpy(pipeline->blanked.bytes, event, fixed_size);
-    tl_timeline_on_event(pipeline->timeline, event, pipeline->blanked.bytes + fixed_size);
-    tl_recording_append(&pipeline->recording, &pipeline->blanked.event, size);
+    if (event->type == TL_EVENT_DESCRIBED && tl_policy_omits_client(&pipeline->outputs.policy))
+        pass_without_client(pipeline, (const void *)event);
+    else if (event->type == TL_EVENT_TLS_READ && read->uncopied == 0 &&
+             (read->flags & (TL_TLS_NONE | TL_TLS_REWRITTEN)) == TL_TLS_NONE)
+        pass_by_arrival(pipeline, read);
+    else
+        pass_event(pipeline, event);
 }
 
 static int flush(struct tl_pipeline *pipeline, bool last)
@@ -80,27 +164,9 @@ int tl_pipeline_finish(struct tl_pipeline *pipeline, int err)
 void tl_pipeline_close(struct tl_pipeline *pipeline)
 {
     tl_timeline_free(&pipeline->timeline);
+    tl_identities_free(&pipeline->identities);
+    tl_buf_free(&pipeline->stand_in);
+    tl_buf_free(&pipeline->part);
     tl_exporter_free(&pipeline->exporter);
     tl_recording_close(&pipeline->recording);
-}
-
-int tl_replay(const char *path, const struct tl_outputs *outputs)
-{
-    struct tl_recording recording TL_CLEANUP(tl_recording_close) = {0};
-    struct tl_pipeline pipeline TL_CLEANUP(tl_pipeline_close) = {0};
-    union tl_event_buffer buffer;
-    struct tl_run run;
-    int result = tl_recording_open(&recording, path, &run);
-
-    if (result == 0)
-        result = tl_pipeline_open(&pipeline, outputs, &run);
-    if (result)
-        return result;
-
-    while ((result = tl_recording_next(&recording, &buffer)) > 0)
-        tl_pipeline_feed(&pipeline, &buffer.event);
-
-    int err = tl_pipeline_finish(&pipeline, 0);
-
-    return result < 0 ? result : err;
 }

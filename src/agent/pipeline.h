@@ -3,6 +3,7 @@
 #pragma once
 
 #include "agent/export/exporter.h"
+#include "agent/export/identities.h"
 #include "agent/protocol/policy.h"
 #include "agent/recording.h"
 #include "agent/timeline/timeline.h"
@@ -23,7 +24,11 @@ struct tl_pipeline {
     struct tl_timeline *timeline;
     struct tl_exporter *exporter;
     struct tl_recording recording;
-    union tl_event_buffer blanked;
+    struct tl_buf stand_in;
+    struct tl_buf part; /* of an event that is being split */
+    struct tl_outputs outputs;
+    struct tl_identities identities;
+    struct tl_random ids;
 
     /* Optional: see struct tl_timeline_sink. */
     void (*on_skippable)(void *context, const struct tl_skip_key *key, uint64_t offset);
@@ -43,6 +48,3 @@ int tl_pipeline_flush(struct tl_pipeline *pipeline);
 int tl_pipeline_finish(struct tl_pipeline *pipeline, int err);
 
 void tl_pipeline_close(struct tl_pipeline *pipeline);
-
-/* Runs a whole recording through a pipeline. */
-int tl_replay(const char *path, const struct tl_outputs *outputs);

@@ -43,18 +43,48 @@ int tl_recording_create(struct tl_recording *recording, const char *path, const 
     return tl_recording_flush(recording);
 }
 
-void tl_recording_append(struct tl_recording *recording, const struct tl_event *event, size_t size)
+/* Whether the client waits for a segment is all that its first byte is needed for. */
+static void blank_first_byte(struct tl_packet_event *packet)
 {
-    struct record_header header = {(uint32_t)size, checksum(event, size)};
+    if (packet->record_type != TL_RECORD_HANDSHAKE &&
+        packet->record_type != TL_RECORD_CHANGE_CIPHER_SPEC)
+        packet->record_type = 0;
+}
+
+void tl_recording_append(struct tl_recording *recording, const struct tl_event *event,
+                         const struct tl_input *parsed)
+{
+    struct tl_buf *copy = &recording->event;
+    bool is_call = tl_event_is_tls(event);
+
+    copy->len = 0;
+    tl_buf_add(copy, event,
+               is_call ? sizeof(struct tl_tls_event) : tl_event_size(event, TL_MAX_EVENT_SIZE));
+    tl_buf_add_str(copy, tl_buf_str(parsed->stand_in));
+    copy->failed = copy->failed || parsed->stand_in->failed;
+    if (copy->failed)
+        return;
+
+    if (is_call) {
+        struct tl_tls_event *call = (void *)copy->data;
+
+        call->flags |= TL_TLS_REWRITTEN;
+        call->captured = (uint32_t)parsed->stand_in->len;
+        call->uncopied = (uint32_t)(parsed->blanks + tl_input_left(parsed));
+    } else if (tl_event_is_packet(event)) {
+        blank_first_byte((void *)copy->data);
+    }
+
+    struct record_header header = {(uint32_t)copy->len, checksum(copy->data, copy->len)};
 
     fwrite(&header, sizeof header, 1, recording->file);
-    fwrite(event, size, 1, recording->file);
+    fwrite(copy->data, copy->len, 1, recording->file);
 }
 
 int tl_recording_flush(struct tl_recording *recording)
 {
-    errno = EIO;
-    if (fflush(recording->file) == 0 && !ferror(recording->file))
+    errno = recording->event.failed ? ENOMEM : EIO;
+    if (fflush(recording->file) == 0 && !ferror(recording->file) && !recording->event.failed)
         return 0;
     return tl_fail(-errno,
                    "cannot write the recording %s: %s.\n"
@@ -109,8 +139,9 @@ static int fail_at_record(const struct tl_recording *recording, const char *faul
                    (unsigned long long)recording->offset);
 }
 
-int tl_recording_next(struct tl_recording *recording, union tl_event_buffer *buffer)
+int tl_recording_next(struct tl_recording *recording, const struct tl_event **event)
 {
+    struct tl_buf *buffer = &recording->event;
     struct record_header header;
     size_t size = fread(&header, 1, sizeof header, recording->file);
 
@@ -118,12 +149,13 @@ int tl_recording_next(struct tl_recording *recording, union tl_event_buffer *buf
         return 0;
     if (size < sizeof header)
         return fail_at_record(recording, "cut short");
-    if (header.size == 0 || header.size > sizeof *buffer)
+    if (header.size == 0 || header.size > TL_MAX_EVENT_SIZE || !tl_buf_reserve(buffer, header.size))
         return fail_at_record(recording, "damaged");
-    if (fread(buffer, 1, header.size, recording->file) < header.size)
+    if (fread(buffer->data, 1, header.size, recording->file) < header.size)
         return fail_at_record(recording, "cut short");
-    if (header.checksum != checksum(buffer, header.size) ||
-        tl_event_size(&buffer->event, header.size) != header.size)
+    *event = (const void *)buffer->data;
+    if (header.checksum != checksum(*event, header.size) ||
+        tl_event_size(*event, header.size) != header.size)
         return fail_at_record(recording, "damaged");
     recording->offset += sizeof header + header.size;
     return 1;
@@ -133,4 +165,5 @@ void tl_recording_close(struct tl_recording *recording)
 {
     tl_close_file(&recording->file);
     recording->file = NULL;
+    tl_buf_free(&recording->event);
 }

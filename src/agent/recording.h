@@ -14,29 +14,27 @@ struct tl_run {
     char host[72]; /* NUL-terminated */
 };
 
-/* Room for any event. */
-union tl_event_buffer {
-    struct tl_event event;
-    char bytes[TL_MAX_EVENT_SIZE];
-};
-
 struct tl_recording {
     FILE *file;
     const char *path;
+    struct tl_buf event;
     uint64_t offset; /* of the next record to read */
 };
 
 /* Never replaces a file. */
 int tl_recording_create(struct tl_recording *recording, const char *path, const struct tl_run *run);
 
-/* The event's plaintext must be blanked already. A failure shows at the next flush. */
-void tl_recording_append(struct tl_recording *recording, const struct tl_event *event, size_t size);
+/* Of an event with plaintext, it stores the stand-in that `parsed` was given, and never the
+ * plaintext. A failure shows at the next flush. */
+void tl_recording_append(struct tl_recording *recording, const struct tl_event *event,
+                         const struct tl_input *parsed);
 int tl_recording_flush(struct tl_recording *recording);
 
 /* A path of "-" is stdin. */
 int tl_recording_open(struct tl_recording *recording, const char *path, struct tl_run *run);
 
-/* Returns 1 with a sound event, 0 at the end, or -EBADMSG where the file is cut or damaged. */
-int tl_recording_next(struct tl_recording *recording, union tl_event_buffer *buffer);
+/* Returns 1 with a sound event that lasts until the next call, 0 at the end, or -EBADMSG where the
+ * file is cut or damaged. */
+int tl_recording_next(struct tl_recording *recording, const struct tl_event **event);
 
 void tl_recording_close(struct tl_recording *recording);

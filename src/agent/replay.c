@@ -8,7 +8,7 @@ int tl_trace_recording(const struct tl_options *options)
 {
     struct tl_recording recording TL_CLEANUP(tl_recording_close) = {0};
     struct tl_pipeline pipeline TL_CLEANUP(tl_pipeline_close) = {0};
-    union tl_event_buffer buffer;
+    const struct tl_event *event;
     struct tl_run run;
     int result = tl_recording_open(&recording, options->replay_path, &run);
 
@@ -18,8 +18,8 @@ int tl_trace_recording(const struct tl_options *options)
     if (result)
         return result;
 
-    while ((result = tl_recording_next(&recording, &buffer)) > 0)
-        tl_pipeline_feed(&pipeline, &buffer.event);
+    while ((result = tl_recording_next(&recording, &event)) > 0)
+        tl_pipeline_feed(&pipeline, event);
 
     int err = tl_pipeline_finish(&pipeline, 0);
 

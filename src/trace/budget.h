@@ -7,7 +7,7 @@
 
 #include "trace/phase.h"
 
-#define TL_MAX_CLAIMS 127
+#define TL_MAX_CLAIMS 191
 #define TL_MAX_PIECES (2 * TL_MAX_CLAIMS + 1)
 
 struct tl_piece {

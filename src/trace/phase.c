@@ -28,6 +28,7 @@ const struct tl_gap_info tl_gaps[TL_GAP_COUNT] = {
     [TL_GAP_EVENTS_LOST] = {"events_lost", "the agent lost events"},
     [TL_GAP_RESPONSE_UNFINISHED] = {"response_unfinished", "the response was never finished"},
     [TL_GAP_DELIVERY_UNCONFIRMED] = {"delivery_unconfirmed", "delivery was not confirmed"},
+    [TL_GAP_HEADERS_PARTIAL] = {"headers_partial", "some headers could not be decoded"},
 };
 
 const char *const tl_group_names[TL_GROUP_COUNT] = {

@@ -1,4 +1,4 @@
-/* However a stream is cut, and after it has been blanked, the parser must find the same. */
+/* However a stream is cut, and from its stand-in, the parser must find the same. */
 #include "../unit/http1_transcript.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
@@ -14,7 +14,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     struct transcript whole TL_CLEANUP(transcript_free) = transcribe(stream, responses, 0, size);
     struct transcript cut TL_CLEANUP(transcript_free) = transcribe(stream, responses, 0, step);
     struct transcript replayed TL_CLEANUP(transcript_free) =
-        transcribe(tl_buf_str(&cut.blanked), responses, 0, step);
+        replay(&cut);
 
     if (!tl_str_equal(tl_buf_str(&whole.text), tl_buf_str(&cut.text)) ||
         !tl_str_equal(tl_buf_str(&whole.text), tl_buf_str(&replayed.text)))

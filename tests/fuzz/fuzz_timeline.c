@@ -12,8 +12,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 static void check_request(void *maker, const struct tl_served *request)
 {
     const struct tl_budget *budget = &request->budget;
+    struct tl_export export = tl_export_of(request, &(struct tl_random){1});
 
-    if (budget->count == 0 || request->duration_ns <= 0 || tl_make_request_span(maker, request))
+    if (budget->count == 0 || request->duration_ns <= 0 || tl_make_request_span(maker, &export))
         abort();
     for (size_t i = 0; i < budget->count; i++) {
         if (budget->pieces[i].start_ns >= budget->pieces[i].end_ns ||
@@ -24,11 +25,14 @@ static void check_request(void *maker, const struct tl_served *request)
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-    static union tl_event_buffer buffer;
-    static char blanked[TL_MAX_CAPTURE];
+    static const struct tl_policy policy;
+    static union {
+        struct tl_event event;
+        char bytes[sizeof(struct tl_tls_event) + TL_MAX_CAPTURE];
+    } buffer;
     struct tl_span_maker maker TL_CLEANUP(tl_span_maker_free) = {0};
     struct tl_timeline *timeline TL_CLEANUP(tl_timeline_free) =
-        tl_timeline_new((struct tl_timeline_sink){.on_request = check_request, .context = &maker});
+        tl_timeline_new((struct tl_timeline_sink){.on_request = check_request, .context = &maker}, &policy);
 
     for (size_t at = FILE_HEADER_SIZE + RECORD_HEADER_SIZE; at < size;) {
         size_t available = tl_min_size(size - at, sizeof buffer);
@@ -39,7 +43,11 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 
         if (used == 0)
             break;
-        tl_timeline_on_event(timeline, &buffer.event, blanked);
+
+        struct tl_input input = tl_event_input(&buffer.event);
+
+        if (buffer.event.type != TL_EVENT_IDENTITY)
+            tl_timeline_on_event(timeline, &buffer.event, &input);
         at += used + RECORD_HEADER_SIZE;
     }
     return 0;

@@ -48,9 +48,9 @@ class Script:
         fields += (self.written % 2**32, round(self.rtt_ms * 1000), MSS)
         return self._add(ms, kind, struct.pack("<q6I", *fields) + rest)
 
-    def tls(self, ms, kind, data=b"", flags=SUCCEEDED, copied=None):
+    def tls(self, ms, kind, data=b"", flags=SUCCEEDED, copied=None, took_ms=0):
         kept = data[:copied]
-        fields = (r.ns(ms), self.read_offset, self.write_offset, len(data), len(kept))
+        fields = (r.ns(ms - took_ms), self.read_offset, self.write_offset, len(data), len(kept))
         fields += (len(data) - len(kept), flags)
         return self.socket(ms, kind, struct.pack("<qQQ4I", *fields) + kept)
 
@@ -104,7 +104,7 @@ class Script:
         self.accept(ms)
         self.receive(ms)
         self.send(ms + 2, 1200, HANDSHAKE_RECORD)
-        self.tls(ms + 2, r.HANDSHAKE, flags=0)
+        self.tls(ms + 2, r.HANDSHAKE, flags=0, took_ms=2)
         ms += 2 + self.rtt_ms + stall_ms
         self.acked = self.sent
         self.arrive(ms, 80)

@@ -9,7 +9,8 @@ struct transcript {
     struct tl_http1 parser;
     struct tl_head head;
     struct tl_buf text;    /* "fields|status;body bytes" and a newline, for each message */
-    struct tl_buf blanked; /* the stream, as a recording would hold it */
+    struct tl_buf stand_in; /* the stream, as a recording would hold it */
+    bool replays;
     bool stopped;
 };
 
@@ -17,7 +18,7 @@ static inline void transcript_free(struct transcript *transcript)
 {
     tl_head_free(&transcript->head);
     tl_buf_free(&transcript->text);
-    tl_buf_free(&transcript->blanked);
+    tl_buf_free(&transcript->stand_in);
 }
 
 static inline void transcript_note(struct transcript *transcript, enum tl_http1_step step)
@@ -42,22 +43,18 @@ static inline void transcript_note(struct transcript *transcript, enum tl_http1_
 
 static inline void transcript_feed(struct transcript *transcript, struct tl_str fragment)
 {
-    struct tl_buf *blanked = &transcript->blanked;
+    struct tl_input input = {fragment, .is_stand_in = transcript->replays, .stand_in = &transcript->stand_in};
 
-    if (fragment.len == 0 || !tl_buf_reserve(blanked, fragment.len))
-        return;
-
-    struct tl_http1_input input = {fragment, fragment.data, blanked->data + blanked->len};
-
-    memset(input.blanked, TL_HTTP1_BLANK, fragment.len);
-    blanked->len += fragment.len;
     while (!transcript->stopped) {
         enum tl_http1_step step = tl_http1_parse(&transcript->parser, &input, &transcript->head);
 
         if (step == TL_HTTP1_MORE)
             break;
+        if (step == TL_HTTP1_HEAD)
+            tl_http1_keep_head(&transcript->parser, &input, &transcript->head);
         transcript_note(transcript, step);
     }
+    tl_input_stand_in(&input);
 }
 
 /* Feeds the stream in fragments of `size` bytes, after a first one of `first`. */
@@ -70,5 +67,14 @@ static inline struct transcript transcribe(struct tl_str stream, bool responses,
     transcript_feed(&transcript, tl_str_take(&stream, tl_min_size(first, stream.len)));
     while (stream.len > 0)
         transcript_feed(&transcript, tl_str_take(&stream, tl_min_size(size, stream.len)));
+    return transcript;
+}
+
+static inline struct transcript replay(const struct transcript *live)
+{
+    struct transcript transcript = {.replays = true};
+
+    tl_http1_reset(&transcript.parser, live->parser.is_response);
+    transcript_feed(&transcript, tl_buf_str(&live->stand_in));
     return transcript;
 }

@@ -13,11 +13,11 @@ static void check_cut(struct example example, bool responses, size_t first, size
     struct transcript live TL_CLEANUP(transcript_free) =
         transcribe(tl_str_of(example.stream), responses, first, size);
     struct transcript replayed TL_CLEANUP(transcript_free) =
-        transcribe(tl_buf_str(&live.blanked), responses, first, size);
+        replay(&live);
 
     assert_same_text(tl_buf_str(&live.text), tl_str_of(example.expected));
     assert_same_text(tl_buf_str(&replayed.text), tl_str_of(example.expected));
-    assert_null(memmem(live.blanked.data, live.blanked.len, "secr", 4));
+    assert_false(tl_str_contains(tl_buf_str(&live.stand_in), TL_STR("sec")));
 }
 
 static void check(const struct example *examples, size_t count, bool responses)

@@ -57,6 +57,11 @@ enum tl_tcp_flag {
     TL_TCP_ACK = 0x10,
 };
 
+enum tl_record_type {
+    TL_RECORD_CHANGE_CIPHER_SPEC = 20,
+    TL_RECORD_HANDSHAKE = 22,
+};
+
 struct tl_packet_event {
     struct tl_event event;
     __u32 seq;

@@ -1,11 +1,11 @@
 /* Somewhere for requests to go. Each kind embeds this as its first member. */
 #pragma once
 
+#include "agent/export/export.h"
 #include "agent/timeline/counts.h"
-#include "agent/timeline/served.h"
 
 struct tl_exporter {
-    void (*add)(struct tl_exporter *exporter, const struct tl_served *request);
+    void (*add)(struct tl_exporter *exporter, const struct tl_export *export);
 
     /* Called many times a second, and once more with `last` set. Logs any failure since the
      * previous call, and returns it as a negative errno. */
@@ -24,7 +24,6 @@ struct tl_file_options {
     const char *path;    /* "-" for stdout */
     const char *service; /* NULL: each server process's own name */
     const char *host;
-    uint64_t id_seed;
     bool phase_spans;
 };
 

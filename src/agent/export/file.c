@@ -16,6 +16,7 @@ struct file_exporter {
     struct tl_span_maker maker;
     struct tl_buf line;
     char process_name[16]; /* of the spans in the line */
+    uint32_t identity;
     int fd;
     int err;
 };
@@ -30,39 +31,66 @@ static void end_line(struct file_exporter *file)
     tl_buf_clear(&file->line);
 }
 
-static void begin_line(struct file_exporter *file, const struct tl_peers *peers)
+/* An array of characters that may lack its NUL. */
+#define TEXT_OF(array) ((struct tl_str){(array), strnlen((array), sizeof(array))})
+
+static void add_identity(struct tl_attributes *resource, const struct tl_identity_event *identity)
 {
-    struct tl_str process = {peers->process_name,
-                             strnlen(peers->process_name, sizeof peers->process_name)};
-    struct tl_attribute attributes[3];
+    tl_attributes_add_string(resource, "k8s.namespace.name", TEXT_OF(identity->k8s_namespace));
+    tl_attributes_add_string(resource, "k8s.pod.name", TEXT_OF(identity->pod));
+    tl_attributes_add_string(resource, "k8s.pod.uid", TEXT_OF(identity->pod_uid));
+    tl_attributes_add_string(resource, "k8s.container.name", TEXT_OF(identity->container));
+    tl_attributes_add_string(resource, "container.id", TEXT_OF(identity->container_id));
+}
+
+static void begin_line(struct file_exporter *file, const struct tl_export *export)
+{
+    const struct tl_peers *peers = export->request->peers;
+    struct tl_str service = TEXT_OF(peers->process_name);
+    struct tl_attribute attributes[8];
     struct tl_origin origin = {
         .resource = {attributes, .capacity = TL_COUNT(attributes)},
         .scope_name = TL_STR("throughline.agent"),
         .scope_version = TL_STR(TL_VERSION),
     };
 
-    tl_attributes_add_string(&origin.resource, "service.name",
-                             file->options.service ? tl_str_of(file->options.service) : process);
+    if (file->options.service)
+        service = tl_str_of(file->options.service);
+    else if (export->identity && export->identity->service[0])
+        service = TEXT_OF(export->identity->service);
+    tl_attributes_add_string(&origin.resource, "service.name", service);
     tl_attributes_add_string(&origin.resource, "host.name", tl_str_of(file->options.host));
-    tl_attributes_add_string(&origin.resource, "process.executable.name", process);
+    tl_attributes_add_string(&origin.resource, "process.executable.name",
+                             TEXT_OF(peers->process_name));
+    if (export->identity)
+        add_identity(&origin.resource, export->identity);
     tl_otlp_json_begin_line(&file->line, &origin);
     memcpy(file->process_name, peers->process_name, sizeof file->process_name);
+    file->identity = export->identity ? export->identity->identity : 0;
 }
 
-static void add(struct tl_exporter *exporter, const struct tl_served *request)
+static bool fits_line(const struct file_exporter *file, const struct tl_export *export)
+{
+    return file->line.len < FULL_LINE_BYTES &&
+           file->identity == (export->identity ? export->identity->identity : 0) &&
+           memcmp(file->process_name, export->request->peers->process_name,
+                  sizeof file->process_name) == 0;
+}
+
+static void add(struct tl_exporter *exporter, const struct tl_export *export)
 {
     struct file_exporter *file = (struct file_exporter *)exporter;
-    int err = tl_make_request_span(&file->maker, request);
+    const struct tl_served *request = export->request;
+    int err = tl_make_request_span(&file->maker, export);
 
     if (err) {
         file->err = err;
         return;
     }
-    if (file->line.len >= FULL_LINE_BYTES ||
-        memcmp(file->process_name, request->peers->process_name, sizeof file->process_name) != 0)
+    if (!fits_line(file, export))
         end_line(file);
     if (file->line.len == 0)
-        begin_line(file, request->peers);
+        begin_line(file, export);
 
     tl_otlp_json_add_span(&file->line, &file->maker.span);
     for (size_t i = 0; file->options.phase_spans && i < request->budget.count; i++) {
@@ -127,7 +155,6 @@ int tl_file_exporter_open(const struct tl_file_options *options, struct tl_expor
         return tl_fail(-ENOMEM, "out of memory.");
     file->exporter = (struct tl_exporter){add, flush, free_file};
     file->options = *options;
-    file->maker.random.state = options->id_seed;
     file->fd = STDOUT_FILENO;
 
     if (strcmp(options->path, "-") != 0) {

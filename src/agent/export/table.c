@@ -39,8 +39,8 @@ struct table {
 static struct row *find_row(struct table *table, const struct tl_served *request)
 {
     const struct tl_head *head = request->head;
-    struct tl_str method = tl_head_get(head, TL_FIELD_METHOD);
-    struct tl_str path = tl_head_get(head, TL_FIELD_PATH);
+    struct tl_str method = head ? tl_head_get(head, TL_FIELD_METHOD) : TL_STR("(TLS");
+    struct tl_str path = head ? tl_head_get(head, TL_FIELD_PATH) : TL_STR("unread)");
     struct row fresh = {.status = request->status};
 
     snprintf(fresh.route, sizeof fresh.route, "%.*s %.*s", (int)method.len, method.data,
@@ -55,8 +55,9 @@ static struct row *find_row(struct table *table, const struct tl_served *request
     return &table->rows[table->count++];
 }
 
-static void add(struct tl_exporter *exporter, const struct tl_served *request)
+static void add(struct tl_exporter *exporter, const struct tl_export *export)
 {
+    const struct tl_served *request = export->request;
     struct row *row = find_row((struct table *)exporter, request);
     struct tl_totals totals = tl_budget_totals(&request->budget);
 

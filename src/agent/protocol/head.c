@@ -6,10 +6,20 @@ static const struct {
     uint16_t max_len;
     bool may_be_cut;
 } rules[TL_FIELD_COUNT] = {
-    [TL_FIELD_METHOD] = {32, false},      [TL_FIELD_PATH] = {1024, true},
+    [TL_FIELD_METHOD] = {32, false},      [TL_FIELD_PATH] = {TL_MAX_PATH_LEN, true},
     [TL_FIELD_HOST] = {262, false},       [TL_FIELD_USER_AGENT] = {256, true},
     [TL_FIELD_TRACEPARENT] = {128, true}, /* later versions may add fields at the end */
     [TL_FIELD_TRACESTATE] = {512, false}, [TL_FIELD_REQUEST_ID] = {200, false},
+};
+
+const struct tl_str tl_field_headers[TL_FIELD_COUNT] = {
+    [TL_FIELD_METHOD] = TL_STR_INIT(":method"),
+    [TL_FIELD_PATH] = TL_STR_INIT(":path"),
+    [TL_FIELD_HOST] = TL_STR_INIT("host"),
+    [TL_FIELD_USER_AGENT] = TL_STR_INIT("user-agent"),
+    [TL_FIELD_TRACEPARENT] = TL_STR_INIT("traceparent"),
+    [TL_FIELD_TRACESTATE] = TL_STR_INIT("tracestate"),
+    [TL_FIELD_REQUEST_ID] = TL_STR_INIT("x-request-id"),
 };
 
 void tl_head_free(struct tl_head *head)
@@ -50,6 +60,27 @@ bool tl_head_begin(struct tl_head *head, enum tl_field field)
     if (field == TL_FIELD_TRACEPARENT)
         slot->spoiled = true;
     return false;
+}
+
+enum tl_field tl_head_begin_header(struct tl_head *head, struct tl_str name)
+{
+    if (tl_str_is(name, ":authority"))
+        name = tl_field_headers[TL_FIELD_HOST];
+    if (tl_str_is(name, "x-forwarded-for") || tl_str_is(name, "forwarded"))
+        head->marks |= TL_HEAD_PROXIED;
+
+    for (enum tl_field field = 0; field < TL_FIELD_COUNT; field++) {
+        if (tl_str_equal(name, tl_field_headers[field]))
+            return tl_head_begin(head, field) ? field : TL_FIELD_COUNT;
+    }
+    return TL_FIELD_COUNT;
+}
+
+void tl_head_replace(struct tl_head *head, enum tl_field field, struct tl_str value)
+{
+    head->fields[field].present = false;
+    tl_head_begin(head, field);
+    tl_head_append(head, field, value);
 }
 
 void tl_head_append(struct tl_head *head, enum tl_field field, struct tl_str fragment)

@@ -1,19 +1,19 @@
 /* Follows one direction of an HTTP/1.x connection, in fragments cut anywhere.
  *
  * It holds no more than a word of its input, allocates nothing itself, and can step over
- * body bytes that it is never shown. It also makes the copy that recordings store: one that
- * parses the same, with everything blanked that it did not need. */
+ * body bytes that it is never shown. */
 #pragma once
 
 #include "agent/protocol/head.h"
+#include "agent/protocol/input.h"
 
 enum tl_http1_step {
-    TL_HTTP1_MORE,      /* the input is used up */
+    TL_HTTP1_MORE,      /* the input is used up, but for any uncopied bytes that were needed */
     TL_HTTP1_BEGIN,     /* a message begins at the next byte */
     TL_HTTP1_HEAD,      /* its head is complete */
     TL_HTTP1_END,       /* and its body */
     TL_HTTP1_MALFORMED, /* after these two, the parser must be reset */
-    TL_HTTP1_IS_HTTP2,
+    TL_HTTP1_IS_HTTP2,  /* the first line of HTTP/2's preface has been read */
 };
 
 struct tl_http1 {
@@ -30,22 +30,18 @@ struct tl_http1 {
     char word[31];
 };
 
-struct tl_http1_input {
-    struct tl_str rest;
-    const char *start; /* of all the input */
-    char *blanked;     /* NULL, or as long as all the input and filled with TL_HTTP1_BLANK */
-};
-
-#define TL_HTTP1_BLANK 'x'
-
 void tl_http1_reset(struct tl_http1 *parser, bool is_response);
 
 /* Reads up to the next step. Call it until it returns TL_HTTP1_MORE, even on empty input.
  * Between BEGIN and HEAD, a request's fields go to `head`. */
-enum tl_http1_step tl_http1_parse(struct tl_http1 *parser, struct tl_http1_input *input,
+enum tl_http1_step tl_http1_parse(struct tl_http1 *parser, struct tl_input *input,
                                   struct tl_head *head);
 
-/* After HEAD: this response has no body whatever it declares, as for a HEAD request. */
+/* Straight after HEAD: writes the head's stand-in, from a request's fields as they now are. */
+void tl_http1_keep_head(const struct tl_http1 *parser, struct tl_input *input,
+                        const struct tl_head *head);
+
+/* After that: this response has no body whatever it declares, as for a HEAD request. */
 void tl_http1_omit_body(struct tl_http1 *parser);
 
 /* How many of the next bytes are certainly body. */

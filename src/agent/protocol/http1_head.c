@@ -5,58 +5,49 @@
 
 #define MAX_METHOD_LEN 20
 
+/* Headers other than the head's fields. */
 enum {
-    CONTENT_LENGTH = TL_FIELD_COUNT,
+    UNWANTED = TL_FIELD_COUNT,
+    CONTENT_LENGTH,
     TRANSFER_ENCODING,
-    UNWANTED
-};
-
-static const struct known_header {
-    struct tl_str name;
-    uint8_t id;
-} known_headers[] = {
-    {TL_STR_INIT("content-length"), CONTENT_LENGTH},
-    {TL_STR_INIT("transfer-encoding"), TRANSFER_ENCODING},
-    {TL_STR_INIT("host"), TL_FIELD_HOST},
-    {TL_STR_INIT("user-agent"), TL_FIELD_USER_AGENT},
-    {TL_STR_INIT("traceparent"), TL_FIELD_TRACEPARENT},
-    {TL_STR_INIT("tracestate"), TL_FIELD_TRACESTATE},
-    {TL_STR_INIT("x-request-id"), TL_FIELD_REQUEST_ID},
+    MARKS
 };
 
 /* The bytes before a delimiter, and the delimiter. */
 struct token {
     struct tl_str text;
-    int end; /* EOF if the input ran out first. NUL, which no head may hold, ends any token. */
+    int end; /* EOF if the input ran out first */
 };
 
-static struct token take_token(struct tl_http1_input *input, char a, char b, char c)
+static struct token take_up_to(struct tl_input *input, size_t len)
 {
-    struct token token = {.end = EOF};
+    struct token token = {tl_str_take(&input->rest, len), EOF};
+
+    if (input->rest.len > 0)
+        token.end = (uint8_t)tl_input_take(input);
+    return token;
+}
+
+/* A newline ends any token. */
+static struct token take_token(struct tl_input *input, char a, char b, char c)
+{
     size_t len = 0;
 
     for (; len < input->rest.len; len++) {
         char byte = input->rest.data[len];
 
-        if (byte == a || byte == b || byte == c || byte == '\n' || byte == '\0')
+        if (byte == a || byte == b || byte == c || byte == '\n')
             break;
     }
-    token.text = tl_str_take(&input->rest, len);
-    if (input->rest.len > 0)
-        token.end = (uint8_t)http1_keep_byte(input);
-    return token;
+    return take_up_to(input, len);
 }
 
 /* The same, but quick enough for kilobytes of cookies. */
-static struct token take_line(struct tl_http1_input *input)
+static struct token take_line(struct tl_input *input)
 {
     const char *newline = memchr(input->rest.data, '\n', input->rest.len);
-    size_t len = newline ? (size_t)(newline - input->rest.data) : input->rest.len;
-    struct token token = {tl_str_take(&input->rest, strnlen(input->rest.data, len)), EOF};
 
-    if (input->rest.len > 0)
-        token.end = (uint8_t)http1_keep_byte(input);
-    return token;
+    return take_up_to(input, newline ? (size_t)(newline - input->rest.data) : input->rest.len);
 }
 
 static struct tl_str word(const struct tl_http1 *parser)
@@ -81,10 +72,10 @@ static enum tl_http1_step go_to(struct tl_http1 *parser, enum http1_state state)
     return TL_HTTP1_MORE;
 }
 
-static enum tl_http1_step read_method(struct tl_http1 *parser, struct tl_http1_input *input,
+static enum tl_http1_step read_method(struct tl_http1 *parser, struct tl_input *input,
                                       struct tl_head *head)
 {
-    char c = http1_keep_byte(input);
+    char c = tl_input_take(input);
 
     if (c == ' ' && parser->word_len > 0) {
         tl_head_begin(head, TL_FIELD_METHOD);
@@ -92,7 +83,7 @@ static enum tl_http1_step read_method(struct tl_http1 *parser, struct tl_http1_i
         tl_head_begin(head, TL_FIELD_PATH);
         return go_to(parser, AT_TARGET);
     }
-    if (!((c >= 'A' && c <= 'Z') || c == '-' || c == '_') || parser->word_len == MAX_METHOD_LEN)
+    if (!http1_is_method_character(c) || parser->word_len == MAX_METHOD_LEN)
         return TL_HTTP1_MALFORMED;
     parser->word[parser->word_len++] = c;
     return TL_HTTP1_MORE;
@@ -108,7 +99,7 @@ static enum tl_http1_step end_target_part(struct tl_http1 *parser, int end)
 }
 
 /* The scheme and authority of an absolute target may hold a password, and are passed over. */
-static enum tl_http1_step read_authority(struct tl_http1 *parser, struct tl_http1_input *input,
+static enum tl_http1_step read_authority(struct tl_http1 *parser, struct tl_input *input,
                                          struct tl_head *head)
 {
     int end = take_token(input, '/', '?', ' ').end;
@@ -121,7 +112,7 @@ static enum tl_http1_step read_authority(struct tl_http1 *parser, struct tl_http
     return go_to(parser, IN_PATH);
 }
 
-static enum tl_http1_step read_target(struct tl_http1 *parser, struct tl_http1_input *input,
+static enum tl_http1_step read_target(struct tl_http1 *parser, struct tl_input *input,
                                       struct tl_head *head)
 {
     char first = input->rest.data[0];
@@ -134,7 +125,7 @@ static enum tl_http1_step read_target(struct tl_http1 *parser, struct tl_http1_i
         return read_authority(parser, input, head);
     case IN_PATH:
         token = take_token(input, '?', '#', ' ');
-        tl_head_append(head, TL_FIELD_PATH, http1_keep(input, token.text));
+        tl_head_append(head, TL_FIELD_PATH, token.text);
         return end_target_part(parser, token.end);
     default:
         return end_target_part(parser, take_token(input, ' ', ' ', ' ').end);
@@ -146,15 +137,12 @@ static bool is_http1(struct tl_str version)
     return tl_str_is(version, "HTTP/1.1") || tl_str_is(version, "HTTP/1.0");
 }
 
-static enum tl_http1_step read_version(struct tl_http1 *parser, struct tl_http1_input *input)
+static enum tl_http1_step read_version(struct tl_http1 *parser, struct tl_input *input)
 {
     struct token line = take_line(input);
 
-    /* What follows a stray space in a query lands here, and must stay blank. */
-    if (!add_to_word(parser, line.text) || line.end == '\0' ||
-        memcmp(parser->word, "HTTP/", tl_min_size(parser->word_len, 5)) != 0)
+    if (!add_to_word(parser, line.text))
         return TL_HTTP1_MALFORMED;
-    http1_keep(input, line.text);
     if (line.end == EOF)
         return TL_HTTP1_MORE;
     if (tl_str_is(word(parser), "HTTP/2.0\r"))
@@ -162,14 +150,13 @@ static enum tl_http1_step read_version(struct tl_http1 *parser, struct tl_http1_
     return is_http1(tl_str_trim(word(parser))) ? go_to(parser, IN_NAME) : TL_HTTP1_MALFORMED;
 }
 
-static enum tl_http1_step read_status_line(struct tl_http1 *parser, struct tl_http1_input *input)
+static enum tl_http1_step read_status_line(struct tl_http1 *parser, struct tl_input *input)
 {
-    /* Checked byte by byte, so that nothing is kept of what is no status line. */
     static const char lowest[] = "HTTP/1.0 100";
     static const char highest[] = "HTTP/1.1 999";
     const size_t status_at = strlen("HTTP/1.x ");
     size_t at = parser->word_len++;
-    char c = http1_keep_byte(input);
+    char c = tl_input_take(input);
 
     if (c < lowest[at] || c > highest[at])
         return TL_HTTP1_MALFORMED;
@@ -181,51 +168,52 @@ static enum tl_http1_step read_status_line(struct tl_http1 *parser, struct tl_ht
     return go_to(parser, IN_VALUE);
 }
 
-/* With `whole` unset, finds any header whose name begins with the word. */
-static uint8_t find_header(const struct tl_http1 *parser, bool whole)
+static uint8_t identify_header(struct tl_http1 *parser, const struct tl_input *input,
+                               struct tl_head *head)
 {
-    for (size_t i = 0; i < TL_COUNT(known_headers); i++) {
-        const struct known_header *header = &known_headers[i];
-        size_t len = parser->word_len;
-
-        if ((whole ? len == header->name.len : len <= header->name.len) &&
-            (!parser->is_response || header->id >= CONTENT_LENGTH) &&
-            strncasecmp(parser->word, header->name.data, len) == 0)
-            return header->id;
+    for (size_t i = 0; i < parser->word_len; i++) {
+        if (parser->word[i] >= 'A' && parser->word[i] <= 'Z')
+            parser->word[i] += 'a' - 'A';
     }
-    return UNWANTED;
+    if (tl_str_is(word(parser), "content-length"))
+        return CONTENT_LENGTH;
+    if (tl_str_is(word(parser), "transfer-encoding"))
+        return TRANSFER_ENCODING;
+    if (parser->is_response)
+        return UNWANTED;
+    if (input->is_stand_in && tl_str_is(word(parser), TL_MARKS_HEADER))
+        return MARKS;
+    return tl_head_begin_header(head, word(parser));
 }
 
-static enum tl_http1_step read_name(struct tl_http1 *parser, struct tl_http1_input *input,
+static enum tl_http1_step read_name(struct tl_http1 *parser, struct tl_input *input,
                                     struct tl_head *head)
 {
     struct token token = take_token(input, ':', ':', ':');
 
     add_to_word(parser, token.text);
-
-    bool blank_line = parser->word_len == 0 || tl_str_is(word(parser), "\r");
-
-    if (input->blanked && (blank_line || find_header(parser, false) != UNWANTED))
-        http1_keep(input, token.text);
     if (token.end == EOF)
         return TL_HTTP1_MORE;
-    if (token.end == '\0')
-        return TL_HTTP1_MALFORMED;
-    if (token.end == '\n')
-        return blank_line ? TL_HTTP1_HEAD : go_to(parser, IN_NAME);
+    if (token.end == '\n') {
+        bool blank_line = parser->word_len == 0 || tl_str_is(word(parser), "\r");
 
-    parser->header = find_header(parser, true);
-    if (parser->header < TL_FIELD_COUNT && !tl_head_begin(head, parser->header))
-        parser->header = UNWANTED;
+        return blank_line ? TL_HTTP1_HEAD : go_to(parser, IN_NAME);
+    }
+    parser->header = identify_header(parser, input, head);
     return go_to(parser, parser->header == UNWANTED ? IN_VALUE : AT_VALUE);
 }
 
-static bool read_framing(struct tl_http1 *parser)
+static bool use_value(struct tl_http1 *parser, struct tl_head *head)
 {
     struct tl_str value = tl_str_trim(word(parser));
     struct tl_str chunked = TL_STR("chunked");
-    int64_t length;
+    int64_t number = 0;
 
+    if (parser->header == MARKS) {
+        tl_str_to_int(value, &number);
+        head->marks = (uint8_t)number;
+        return true;
+    }
     if (parser->header == TRANSFER_ENCODING) {
         parser->has_coding = true;
         parser->chunked =
@@ -233,30 +221,30 @@ static bool read_framing(struct tl_http1 *parser)
             !strncasecmp(value.data + value.len - chunked.len, chunked.data, chunked.len);
         return true;
     }
-    if (!tl_str_to_int(value, &length) || length < 0 ||
-        (parser->has_length && parser->remaining != (uint64_t)length))
+    if (!tl_str_to_int(value, &number) || number < 0 ||
+        (parser->has_length && parser->remaining != (uint64_t)number))
         return false;
     parser->has_length = true;
-    parser->remaining = (uint64_t)length;
+    parser->remaining = (uint64_t)number;
     return true;
 }
 
-static enum tl_http1_step read_value(struct tl_http1 *parser, struct tl_http1_input *input,
+static enum tl_http1_step read_value(struct tl_http1 *parser, struct tl_input *input,
                                      struct tl_head *head)
 {
     struct token line = take_line(input);
-    bool framing = parser->header == CONTENT_LENGTH || parser->header == TRANSFER_ENCODING;
+    bool is_word = parser->header > UNWANTED;
 
     if (parser->header < TL_FIELD_COUNT)
-        tl_head_append(head, parser->header, http1_keep(input, line.text));
-    if (line.end == '\0' || (framing && !add_to_word(parser, http1_keep(input, line.text))))
+        tl_head_append(head, parser->header, line.text);
+    if (is_word && !add_to_word(parser, line.text))
         return TL_HTTP1_MALFORMED;
     if (line.end == EOF)
         return TL_HTTP1_MORE;
-    return !framing || read_framing(parser) ? go_to(parser, IN_NAME) : TL_HTTP1_MALFORMED;
+    return !is_word || use_value(parser, head) ? go_to(parser, IN_NAME) : TL_HTTP1_MALFORMED;
 }
 
-enum tl_http1_step tl_http1_parse_head(struct tl_http1 *parser, struct tl_http1_input *input,
+enum tl_http1_step tl_http1_parse_head(struct tl_http1 *parser, struct tl_input *input,
                                        struct tl_head *head)
 {
     switch (parser->state) {
@@ -271,7 +259,7 @@ enum tl_http1_step tl_http1_parse_head(struct tl_http1 *parser, struct tl_http1_
     case AT_VALUE:
         if (input->rest.data[0] != ' ' && input->rest.data[0] != '\t')
             return go_to(parser, IN_VALUE);
-        http1_keep_byte(input);
+        tl_input_take(input);
         return TL_HTTP1_MORE;
     case IN_VALUE:
         return read_value(parser, input, head);

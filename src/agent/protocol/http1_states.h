@@ -27,18 +27,10 @@ enum http1_state {
 };
 
 /* Reads some of non-empty input. TL_HTTP1_MORE here means only that no step was reached. */
-enum tl_http1_step tl_http1_parse_head(struct tl_http1 *parser, struct tl_http1_input *input,
+enum tl_http1_step tl_http1_parse_head(struct tl_http1 *parser, struct tl_input *input,
                                        struct tl_head *head);
 
-/* Lets part of the input through to the blanked copy. */
-static inline struct tl_str http1_keep(const struct tl_http1_input *input, struct tl_str part)
+static inline bool http1_is_method_character(char c)
 {
-    if (input->blanked && part.len > 0)
-        memcpy(input->blanked + (part.data - input->start), part.data, part.len);
-    return part;
-}
-
-static inline char http1_keep_byte(struct tl_http1_input *input)
-{
-    return http1_keep(input, tl_str_take(&input->rest, 1)).data[0];
+    return (c >= 'A' && c <= 'Z') || c == '-' || c == '_';
 }

@@ -2,8 +2,7 @@
  * before any span, table or recording is made from it. */
 #pragma once
 
-#include <stdbool.h>
-#include <stddef.h>
+#include "agent/protocol/head.h"
 
 #define TL_MAX_PATTERNS 256
 
@@ -27,3 +26,9 @@ const char *tl_pattern_fault(const char *pattern);
 bool tl_policy_omit(struct tl_policy *policy, const char *name);
 
 #define TL_OMITTABLE "path, host, user-agent, request-id, tracestate, client"
+
+/* Whether to leave out the client's network and port, which are no part of a head. */
+bool tl_policy_omits_client(const struct tl_policy *policy);
+
+/* Applying it again changes nothing. */
+void tl_policy_apply(const struct tl_policy *policy, struct tl_head *head);

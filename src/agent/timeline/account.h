@@ -7,6 +7,9 @@
 bool tl_account_is_due(const struct tl_connection *connection, const struct tl_exchange *exchange,
                        int64_t now_ns);
 
-/* Gives the connection's oldest exchange to the sink. `ending` is set if the connection is over. */
+/* Gives an exchange to the sink. `ending` is set if the connection is over. */
 void tl_account_for(struct tl_connection *connection, const struct tl_exchange *exchange,
                     enum tl_ending ending, int64_t now_ns);
+
+/* Gives the sink a connection whose TLS could not be read, with a budget up to its first read. */
+void tl_account_for_connection(struct tl_connection *connection, int64_t end_ns);

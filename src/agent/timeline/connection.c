@@ -3,10 +3,9 @@
 #include <arpa/inet.h>
 
 #include "agent/timeline/account.h"
+#include "agent/timeline/calls.h"
+#include "agent/timeline/handover.h"
 #include "base/clock.h"
-
-/* Telling the probes to skip costs a system call, which less than this would not repay. */
-#define WORTH_SKIPPING (64 * 1024)
 
 #define MAX_WINDOW_SCALE 14
 
@@ -33,20 +32,6 @@ static void note_hangup(struct tl_connection *connection, const struct tl_packet
     }
 }
 
-/* The ACK of a response's last byte can come before the write's own event, or after it. */
-static void collect_receipts(struct tl_connection *connection)
-{
-    for (struct tl_exchange *exchange = connection->conversation.oldest;
-         exchange && exchange->first_write_ns; exchange = exchange->next) {
-        if (!exchange->receipt.ack_ns)
-            exchange->receipt =
-                tl_outbound_receipt(&connection->outbound, &connection->path,
-                                    exchange->response_start, exchange->response_end);
-        if (!exchange->receipt.ack_ns)
-            break;
-    }
-}
-
 static void on_packet_in(struct tl_connection *connection, const struct tl_packet_event *packet)
 {
     bool has_window = connection->described && !(packet->flags & TL_TCP_RST);
@@ -57,7 +42,6 @@ static void on_packet_in(struct tl_connection *connection, const struct tl_packe
     if (packet->flags & TL_TCP_ACK) {
         tl_outbound_on_ack(&connection->outbound, &connection->path, packet,
                            has_window ? (int64_t)packet->window << connection->window_scale : -1);
-        collect_receipts(connection);
     }
     note_hangup(connection, packet, TL_ENDING_CLIENT_CLOSED);
 }
@@ -71,7 +55,7 @@ static void on_packet_out(struct tl_connection *connection, const struct tl_pack
         tl_setup_on_packet_out(&connection->setup, &connection->path, packet, has_new_bytes);
     if (packet->flags & TL_TCP_ACK)
         tl_inbound_on_ack(&connection->inbound, packet->ack);
-    connection->path.closed_windows += window_shut && !connection->server_window_shut;
+    connection->path.mishaps.closed_windows += window_shut && !connection->server_window_shut;
     connection->server_window_shut = window_shut;
     if (packet->flags & TL_TCP_FIN && connection->hangup != TL_ENDING_CLIENT_CLOSED)
         tl_conversation_on_server_close(&connection->conversation);
@@ -102,9 +86,12 @@ static void on_described(struct tl_connection *connection, const struct tl_descr
 {
     struct tl_peers *peers = &connection->peers;
 
-    name_network(peers, event);
+    if (event->client_port)
+        name_network(peers, event);
     memcpy(peers->process_name, event->process_name, sizeof peers->process_name);
     peers->pid = event->pid;
+    peers->identity = event->identity;
+    peers->is_unreadable = event->unreadable;
     peers->server_port = event->server_port;
     peers->client_port = event->client_port;
     peers->ip_version = event->ip_version;
@@ -113,124 +100,8 @@ static void on_described(struct tl_connection *connection, const struct tl_descr
     connection->described = true;
 }
 
-/* Bytes lay ready from since_ns until this thread took them. */
-static void add_unread_time(struct tl_connection *connection, const struct tl_thread *thread,
-                            int64_t since_ns, int64_t now_ns)
-{
-    if (since_ns)
-        tl_thread_add_wait(thread, &connection->unread, TL_PHASE_SOCKET_QUEUE, since_ns, now_ns);
-    connection->taken_ns = now_ns;
-}
-
-static void on_accepted(struct tl_connection *connection, const struct tl_thread *thread,
-                        int64_t now_ns)
-{
-    int64_t queued_ns = tl_setup_queued_ns(&connection->setup);
-
-    connection->setup.accepted_ns = now_ns;
-    if (queued_ns)
-        tl_thread_add_wait(thread, &connection->unread, TL_PHASE_UNEXPLAINED, queued_ns, now_ns);
-    tl_conversation_trust(&connection->conversation);
-}
-
-static void on_received(struct tl_connection *connection, const struct tl_thread *thread,
-                        const struct tl_socket_event *event)
-{
-    int64_t now_ns = event->event.time_ns;
-
-    if (!connection->setup.received_ns)
-        connection->setup.received_ns = now_ns;
-    add_unread_time(connection, thread,
-                    tl_inbound_on_receive(&connection->inbound, event->read_seq), now_ns);
-}
-
-static void on_handshake(struct tl_connection *connection, const struct tl_thread *thread,
-                         const struct tl_tls_event *call)
-{
-    struct tl_setup *setup = &connection->setup;
-    int64_t now_ns = call->socket.event.time_ns;
-
-    if (connection->past_setup || setup->tls_end_ns)
-        return;
-
-    /* Once its flight has left, a stall of the server's delays nobody. */
-    tl_thread_add_wait(thread, &connection->unread, TL_PHASE_UNEXPLAINED, call->entered_ns,
-                       setup->server_flight_ns > call->entered_ns ? setup->server_flight_ns
-                                                                  : now_ns);
-    if (!setup->tls_start_ns)
-        setup->tls_start_ns = call->entered_ns;
-    if (call->flags & TL_TLS_SUCCEEDED) {
-        setup->tls_end_ns = connection->taken_ns = now_ns;
-        setup->client_flight_ns =
-            tl_inbound_on_handshake_end(&connection->inbound, call->socket.read_seq, 0);
-    }
-}
-
-static void offer_skip(struct tl_connection *connection, const struct tl_tls_event *call)
-{
-    const struct tl_timeline_sink *sink = &connection->around->sink;
-    bool reads = call->socket.event.type == TL_EVENT_TLS_READ;
-    uint64_t offset = (reads ? call->read_offset : call->write_offset) + call->len;
-    uint64_t until = tl_conversation_skippable(&connection->conversation, reads);
-
-    if (sink->on_skippable && until - offset >= WORTH_SKIPPING &&
-        until != connection->skipping[reads]) {
-        struct tl_skip_key key = {connection->flow, connection->socket, call->socket.event.type};
-
-        connection->skipping[reads] = until;
-        sink->on_skippable(sink->context, &key, until);
-    }
-}
-
-static void on_read(struct tl_connection *connection, const struct tl_thread *thread,
-                    const struct tl_tls_event *read, char *blanked)
-{
-    struct tl_setup *setup = &connection->setup;
-    struct tl_read_timing timing = {.read_ns = read->socket.event.time_ns};
-
-    /* Some servers leave the handshake to their first read. */
-    connection->peers.is_plaintext = setup->is_plaintext = read->flags & TL_TLS_NONE;
-    if (!connection->past_setup && !setup->is_plaintext && !setup->tls_end_ns && setup->hello_ns &&
-        setup->syn_ns)
-        setup->client_flight_ns = tl_inbound_on_handshake_end(
-            &connection->inbound, read->socket.read_seq, (int64_t)read->len + TL_RECORD_OVERHEAD);
-    connection->past_setup = true;
-
-    /* Either the read took bytes off the socket, or they lay in the library's buffer. */
-    if (tl_inbound_is_news(&connection->inbound, read->socket.read_seq))
-        on_received(connection, thread, &read->socket);
-    else
-        add_unread_time(connection, thread, connection->taken_ns, timing.read_ns);
-    timing.arrival = tl_inbound_on_plaintext(&connection->inbound, read);
-    tl_outbound_note_written(&connection->outbound, read->socket.write_seq);
-    tl_conversation_on_read(&connection->conversation, read, timing, blanked);
-    offer_skip(connection, read);
-}
-
-static void on_write(struct tl_connection *connection, const struct tl_thread *thread,
-                     const struct tl_tls_event *write, char *blanked)
-{
-    struct tl_outbound *outbound = &connection->outbound;
-    struct tl_write_timing timing = {.start = outbound->written};
-    int64_t stalled_ns = write->socket.event.time_ns - tl_thread_latest_stall_ns(thread);
-
-    timing.done_ns = tl_outbound_on_write(outbound, write);
-    timing.end = outbound->written;
-
-    /* Only the stall that this write ended: earlier ones may have passed while the request
-     * was waiting on an upstream anyway. */
-    tl_waits_add(
-        &outbound->waits,
-        tl_measured(TL_PHASE_RUN_QUEUE, tl_max(stalled_ns, connection->used_ns), timing.done_ns));
-    if (write->len > 0) {
-        tl_conversation_on_write(&connection->conversation, write, timing, blanked);
-        collect_receipts(connection);
-        offer_skip(connection, write);
-    }
-}
-
 static void on_socket_event(struct tl_connection *connection, const struct tl_socket_event *event,
-                            char *blanked)
+                            struct tl_input *input)
 {
     const struct tl_thread *thread =
         event->thread ? tl_threads_observe(&connection->around->threads, event) : NULL;
@@ -249,19 +120,19 @@ static void on_socket_event(struct tl_connection *connection, const struct tl_so
         on_described(connection, whole);
         break;
     case TL_EVENT_ACCEPTED:
-        on_accepted(connection, thread, event->event.time_ns);
+        tl_on_accepted(connection, thread, event->event.time_ns);
         break;
     case TL_EVENT_RECEIVED:
-        on_received(connection, thread, event);
+        tl_on_received(connection, thread, event);
         break;
     case TL_EVENT_HANDSHAKE:
-        on_handshake(connection, thread, whole);
+        tl_on_handshake(connection, thread, whole);
         break;
     case TL_EVENT_TLS_READ:
-        on_read(connection, thread, whole, blanked);
+        tl_on_read(connection, thread, whole, input);
         break;
     case TL_EVENT_TLS_WRITE:
-        on_write(connection, thread, whole, blanked);
+        tl_on_write(connection, thread, whole, input);
         break;
     default:
         break;
@@ -279,7 +150,7 @@ void tl_connection_note_losses(struct tl_connection *connection, uint32_t lost, 
 }
 
 void tl_connection_on_event(struct tl_connection *connection, const struct tl_event *event,
-                            char *blanked)
+                            struct tl_input *input)
 {
     const void *whole = event;
 
@@ -291,17 +162,35 @@ void tl_connection_on_event(struct tl_connection *connection, const struct tl_ev
     else if (event->type == TL_EVENT_PACKET_OUT)
         on_packet_out(connection, whole);
     else
-        on_socket_event(connection, whole, blanked);
+        on_socket_event(connection, whole, input);
     tl_connection_deliver(connection, event->time_ns);
+    if (connection->conversation.http2)
+        tl_hand_over_waits(connection);
+}
+
+/* The ACK of a response's last byte can come before the write's own event, or after it. */
+static void collect_receipts(struct tl_connection *connection)
+{
+    for (struct tl_exchange *exchange = connection->conversation.exchanges.over.first; exchange;
+         exchange = exchange->next) {
+        if (!exchange->answered || exchange->receipt.ack_ns)
+            continue;
+        exchange->receipt = tl_outbound_receipt(&connection->outbound, &connection->path,
+                                                exchange->response_start, exchange->response_end);
+        if (!exchange->receipt.ack_ns)
+            break;
+    }
 }
 
 void tl_connection_deliver(struct tl_connection *connection, int64_t now_ns)
 {
-    struct tl_conversation *conversation = &connection->conversation;
+    struct tl_exchanges *exchanges = &connection->conversation.exchanges;
+    struct tl_exchange *exchange;
 
-    while (conversation->oldest && tl_account_is_due(connection, conversation->oldest, now_ns)) {
-        tl_account_for(connection, conversation->oldest, TL_ENDING_NONE, now_ns);
-        tl_conversation_remove_oldest(conversation);
+    collect_receipts(connection);
+    while ((exchange = exchanges->over.first) && tl_account_is_due(connection, exchange, now_ns)) {
+        tl_account_for(connection, exchange, TL_ENDING_NONE, now_ns);
+        tl_exchanges_remove(exchanges, &exchanges->over, exchange);
     }
 }
 
@@ -311,33 +200,51 @@ static void count_fruitless(const struct tl_connection *connection, struct tl_co
 
     if (setup->tls_start_ns && !setup->tls_end_ns && !connection->past_setup)
         counts->handshakes_failed++;
-    if (connection->described && !connection->conversation.had_request)
+    if (connection->described && !connection->conversation.exchanges.had_request)
         counts->connections_without_request++;
+}
+
+static void end_exchanges(struct tl_connection *connection, enum tl_ending ending, int64_t now_ns)
+{
+    struct tl_exchanges *exchanges = &connection->conversation.exchanges;
+    struct tl_counts *counts = &exchanges->ledger->counts;
+    bool unknowable = ending == TL_ENDING_AGENT_STOPPED || ending == TL_ENDING_TIMEOUT;
+    struct tl_exchange *exchange;
+
+    collect_receipts(connection);
+    while ((exchange = exchanges->over.first)) {
+        tl_account_for(connection, exchange, ending, now_ns);
+        tl_exchanges_remove(exchanges, &exchanges->over, exchange);
+    }
+    while ((exchange = exchanges->open.first)) {
+        if (!exchange->has_head || unknowable)
+            counts->requests_unfinished++;
+        else if (exchange->first_read_ns < connection->doubt_ns)
+            counts->requests_dropped++; /* its answer may be among the lost events */
+        else
+            tl_account_for(connection, exchange, ending, now_ns);
+        tl_exchanges_remove(exchanges, &exchanges->open, exchange);
+    }
 }
 
 void tl_connection_end(struct tl_connection *connection, enum tl_ending ending, int64_t now_ns)
 {
-    struct tl_conversation *conversation = &connection->conversation;
-    struct tl_counts *counts = &connection->around->ledger.counts;
+    bool unread =
+        connection->peers.is_unreadable && !connection->past_setup && connection->setup.received_ns;
 
+    if (unread)
+        tl_account_for_connection(connection,
+                                  connection->hangup ? connection->hangup_ns : connection->seen_ns);
     if (ending == TL_ENDING_NONE) {
         if (connection->hangup != TL_ENDING_CLIENT_CLOSED)
-            tl_conversation_on_server_close(conversation);
-        count_fruitless(connection, counts);
+            tl_conversation_on_server_close(&connection->conversation);
+        if (!unread)
+            count_fruitless(connection, &connection->around->ledger.counts);
         ending = connection->hangup ? connection->hangup : TL_ENDING_SERVER_CLOSED;
     }
-    for (; conversation->oldest; tl_conversation_remove_oldest(conversation)) {
-        const struct tl_exchange *exchange = conversation->oldest;
-        bool unknowable = ending == TL_ENDING_AGENT_STOPPED || ending == TL_ENDING_TIMEOUT;
+    end_exchanges(connection, ending, now_ns);
 
-        if (!exchange->has_head || (unknowable && !exchange->answered))
-            counts->requests_unfinished++;
-        else if (!exchange->answered && exchange->first_read_ns < connection->doubt_ns)
-            counts->requests_dropped++; /* its answer may be among the lost events */
-        else
-            tl_account_for(connection, exchange, ending, now_ns);
-    }
-
+    tl_conversation_free(&connection->conversation);
     tl_waits_free(&connection->unread);
     tl_waits_free(&connection->path.losses);
     tl_inbound_free(&connection->inbound);

@@ -32,7 +32,7 @@ struct tl_connection {
     struct tl_waits unread; /* socket_queue and run_queue */
     int64_t taken_ns;       /* when the server last read, from the socket or from its library */
     int64_t used_ns;        /* when it last did anything here */
-    int64_t answered_ns;    /* the last write of the last request accounted for */
+    int64_t wrote_ns;       /* when it last wrote plaintext */
     int64_t hangup_ns;      /* the first FIN or RST */
     uint64_t skipping[2];   /* the offsets last given to on_skippable: writes, then reads */
     enum tl_ending hangup;
@@ -46,9 +46,9 @@ struct tl_connection {
 struct tl_connection *tl_connection_new(struct tl_surroundings *around,
                                         const struct tl_event *first);
 
-/* Takes any event but a tick. `blanked` is as for the conversation. */
+/* Takes any event of the connection's. `input` holds its plaintext, if it has any. */
 void tl_connection_on_event(struct tl_connection *connection, const struct tl_event *event,
-                            char *blanked);
+                            struct tl_input *input);
 
 /* `lost` is the ring's count. It cannot say whose events it dropped, so every connection
  * must assume its own. */

@@ -22,6 +22,7 @@ size_t tl_event_size(const struct tl_event *event, size_t available)
         [TL_EVENT_HANDSHAKE] = sizeof(struct tl_tls_event),
         [TL_EVENT_TLS_READ] = sizeof(struct tl_tls_event),
         [TL_EVENT_TLS_WRITE] = sizeof(struct tl_tls_event),
+        [TL_EVENT_IDENTITY] = sizeof(struct tl_identity_event),
         [TL_EVENT_SHED] = sizeof(struct tl_socket_event),
         [TL_EVENT_CLOSED] = sizeof(struct tl_socket_event),
     };
@@ -39,13 +40,18 @@ size_t tl_event_size(const struct tl_event *event, size_t available)
     if (event->type == TL_EVENT_TICK)
         return tick->epoch_offset_ns > -LATEST_NS && tick->epoch_offset_ns < LATEST_EPOCH_NS ? size
                                                                                              : 0;
+    if (event->type == TL_EVENT_IDENTITY)
+        return size;
     if (!tl_event_is_packet(event) && (!is_time(socket->run_delay_ns) || socket->socket == 0))
         return 0;
     if (!tl_event_is_tls(event))
         return size;
 
-    bool sound = is_time(tls->entered_ns) && (uint64_t)tls->captured + tls->uncopied == tls->len &&
-                 tls->captured <= TL_MAX_CAPTURE && tls->captured <= available - size;
+    bool whole = tls->flags & TL_TLS_REWRITTEN
+                     ? tls->uncopied <= tls->len
+                     : (uint64_t)tls->captured + tls->uncopied == tls->len &&
+                           tls->captured <= TL_MAX_CAPTURE;
+    bool sound = whole && is_time(tls->entered_ns) && tls->captured <= available - size;
 
     return sound ? size + tls->captured : 0;
 }

@@ -6,8 +6,10 @@
 #include <stdint.h>
 
 #include "agent/bpf/events.h"
+#include "agent/protocol/input.h"
 
-#define TL_MAX_EVENT_SIZE (sizeof(struct tl_tls_event) + TL_MAX_CAPTURE)
+/* A recording spells out headers that HPACK had packed into a byte, so its events can be long. */
+#define TL_MAX_EVENT_SIZE (8 * 1024 * 1024)
 
 static inline bool tl_event_is_tls(const struct tl_event *event)
 {
@@ -21,3 +23,15 @@ static inline bool tl_event_is_packet(const struct tl_event *event)
 
 /* The event's length in bytes, which is at most `available`, or 0 if it is not a sound event. */
 size_t tl_event_size(const struct tl_event *event, size_t available);
+
+/* A sound event's plaintext, which is empty for most kinds. */
+static inline struct tl_input tl_event_input(const struct tl_event *event)
+{
+    const struct tl_tls_event *call = (const void *)event;
+
+    if (!tl_event_is_tls(event))
+        return (struct tl_input){0};
+    return (struct tl_input){{call->data, call->captured},
+                             call->uncopied,
+                             .is_stand_in = call->flags & TL_TLS_REWRITTEN};
+}

@@ -1,6 +1,9 @@
 #include "agent/timeline/inbound.h"
 
+#include "base/clock.h"
 #include "base/macros.h"
+
+#define ARRIVED_TOGETHER_NS TL_MS
 
 void tl_inbound_free(struct tl_inbound *inbound)
 {
@@ -34,7 +37,7 @@ static void fill_hole(struct tl_inbound *inbound, struct tl_path *path, int64_t 
     /* A retransmission takes a round trip. Anything much quicker was only reordered. */
     if (now_ns - inbound->hole_ns >= tl_one_way_ns(path)) {
         tl_waits_add(&path->losses, tl_loss(inbound->hole_ns, now_ns));
-        path->retransmits++;
+        path->mishaps.retransmits++;
     }
     make_readable(inbound, (struct tl_mark){end, inbound->hole_ns, now_ns});
     inbound->hole_ns = inbound->hole_filled_ns = now_ns;
@@ -130,4 +133,20 @@ struct tl_arrival tl_inbound_on_plaintext(struct tl_inbound *inbound,
         .first_ns = tl_marks_find(&inbound->arrivals, inbound->tls.start).first_ns,
         .last_ns = tl_marks_find(&inbound->arrivals, inbound->tls.end - 1).last_ns,
     };
+}
+
+uint32_t tl_inbound_early_bytes(const struct tl_inbound *inbound, const struct tl_tls_event *read)
+{
+    int64_t end = tl_widen(inbound->readable, read->socket.read_seq);
+    int64_t start = end - read->len;
+    struct tl_mark first = tl_marks_find(&inbound->arrivals, start);
+
+    for (struct tl_mark mark = first; mark.last_ns && mark.end < end;) {
+        struct tl_mark next = tl_marks_find(&inbound->arrivals, mark.end);
+
+        if (next.last_ns - first.last_ns > ARRIVED_TOGETHER_NS)
+            return (uint32_t)(mark.end - start);
+        mark = next;
+    }
+    return 0;
 }

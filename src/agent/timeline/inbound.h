@@ -52,3 +52,6 @@ struct tl_arrival tl_inbound_on_plaintext(struct tl_inbound *inbound,
 
 /* What a TLS record adds to its plaintext under the usual ciphers: 21 to 29 bytes. */
 #define TL_RECORD_OVERHEAD 29
+
+/* Of a read without TLS, the first bytes that arrived well before the rest, or 0. */
+uint32_t tl_inbound_early_bytes(const struct tl_inbound *inbound, const struct tl_tls_event *read);

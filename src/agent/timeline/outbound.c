@@ -89,7 +89,7 @@ static void follow_window(struct tl_outbound *outbound, struct tl_path *path, in
         outbound->window_shut_ns = 0;
     } else if (!outbound->window_shut_ns) {
         outbound->window_shut_ns = now_ns;
-        path->closed_windows++;
+        path->mishaps.closed_windows++;
     }
 }
 

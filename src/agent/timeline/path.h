@@ -1,15 +1,18 @@
-/* What is known of the network path to one client, and what has gone wrong on it
- * since its last request was accounted for. */
+/* What is known of the network path to one client, and what has gone wrong on it. */
 #pragma once
 
 #include "agent/timeline/waits.h"
+
+struct tl_mishaps {
+    uint32_t retransmits;
+    uint32_t closed_windows;
+};
 
 struct tl_path {
     int64_t min_rtt_ns; /* 0 until the kernel has a sample */
     int64_t mss;
     struct tl_waits losses;
-    uint32_t retransmits;
-    uint32_t closed_windows;
+    struct tl_mishaps mishaps;
 };
 
 /* A client's action is dated this long before its packet arrives. */

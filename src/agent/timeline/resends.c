@@ -30,7 +30,7 @@ static void settle_one(struct tl_resends *resends, struct tl_path *path, size_t 
     const struct tl_resend *resend = &resends->items[index];
 
     tl_waits_add(&path->losses, tl_loss(resend->first_sent_ns, resend->resent_ns));
-    path->retransmits++;
+    path->mishaps.retransmits++;
     resends->last_real_ns = tl_max(resends->last_real_ns, resend->resent_ns);
     tl_array_remove(resends, index, 1);
 }

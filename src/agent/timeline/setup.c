@@ -9,11 +9,6 @@
 /* An ACK that is taken establishes its connection within microseconds. */
 #define REFUSED_ACK_NS (50 * TL_MS)
 
-enum {
-    RECORD_CHANGE_CIPHER_SPEC = 20,
-    RECORD_HANDSHAKE = 22
-};
-
 static void note_first(int64_t *time_ns, int64_t now_ns)
 {
     if (!*time_ns)
@@ -55,7 +50,7 @@ void tl_setup_on_packet_out(struct tl_setup *setup, struct tl_path *path,
     if (packet->flags & TL_TCP_SYN) {
         if (setup->syn_ack_ns && !setup->ack_ns) {
             tl_waits_add(&path->losses, tl_loss(setup->syn_ack_ns, now_ns));
-            path->retransmits++;
+            path->mishaps.retransmits++;
         }
         note_first(&setup->syn_ack_ns, now_ns);
     }
@@ -64,8 +59,8 @@ void tl_setup_on_packet_out(struct tl_setup *setup, struct tl_path *path,
      * are encrypted, and it does not wait for those. */
     if (has_new_bytes && setup->client_spoke_last) {
         setup->client_spoke_last = false;
-        setup->in_server_flight = packet->record_type == RECORD_HANDSHAKE ||
-                                  packet->record_type == RECORD_CHANGE_CIPHER_SPEC;
+        setup->in_server_flight = packet->record_type == TL_RECORD_HANDSHAKE ||
+                                  packet->record_type == TL_RECORD_CHANGE_CIPHER_SPEC;
         setup->server_flights += setup->in_server_flight;
     }
     if (packet->payload_len > 0 && setup->in_server_flight)

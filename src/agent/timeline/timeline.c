@@ -21,12 +21,14 @@ struct tl_timeline {
     int64_t now_ns;
 };
 
-struct tl_timeline *tl_timeline_new(struct tl_timeline_sink sink)
+struct tl_timeline *tl_timeline_new(struct tl_timeline_sink sink, const struct tl_policy *policy)
 {
     struct tl_timeline *timeline = calloc(1, sizeof *timeline);
 
-    if (timeline)
+    if (timeline) {
         timeline->around.sink = sink;
+        timeline->around.ledger.policy = policy;
+    }
     return timeline;
 }
 
@@ -78,8 +80,14 @@ static bool sweep_connection(void *value, void *context)
 
     tl_connection_deliver(connection, timeline->now_ns);
 
-    const struct tl_exchange *oldest = connection->conversation.oldest;
-    int64_t patience_ns = !oldest ? IDLE_NS : oldest->answered ? UNACKNOWLEDGED_NS : UNANSWERED_NS;
+    const struct tl_exchanges *exchanges = &connection->conversation.exchanges;
+    int64_t patience_ns = exchanges->over.first   ? UNACKNOWLEDGED_NS
+                          : exchanges->open.first ? UNANSWERED_NS
+                                                  : IDLE_NS;
+
+    /* HTTP/2's tables cannot be had again, so such a connection is remembered for longer. */
+    if (connection->conversation.http2 && patience_ns == IDLE_NS)
+        patience_ns = UNANSWERED_NS;
 
     if (timeline->now_ns - connection->seen_ns < patience_ns)
         return true;
@@ -169,7 +177,8 @@ static bool is_refusal(const struct tl_connection *connection, const struct tl_e
            ((const struct tl_packet_event *)event)->flags & TL_TCP_RST;
 }
 
-void tl_timeline_on_event(struct tl_timeline *timeline, const struct tl_event *event, char *blanked)
+void tl_timeline_on_event(struct tl_timeline *timeline, const struct tl_event *event,
+                          struct tl_input *input)
 {
     struct tl_counts *counts = tl_timeline_counts(timeline);
     int32_t newly_lost = (int32_t)(event->lost - timeline->lost);
@@ -184,9 +193,6 @@ void tl_timeline_on_event(struct tl_timeline *timeline, const struct tl_event *e
         return;
     }
     counts->events++;
-    if (blanked && tl_event_is_tls(event))
-        memset(blanked, TL_HTTP1_BLANK, ((const struct tl_tls_event *)event)->captured);
-
     if (event->type == TL_EVENT_SHED) {
         shed_connection(timeline, event->flow);
         return;
@@ -199,15 +205,25 @@ void tl_timeline_on_event(struct tl_timeline *timeline, const struct tl_event *e
 
     bool had_socket = connection->socket;
 
-    tl_connection_on_event(connection, event, blanked);
+    tl_connection_on_event(connection, event, input);
     timeline->without_socket -= !had_socket && connection->socket;
     if (event->type == TL_EVENT_CLOSED || is_refusal(connection, event))
         remove_connection(timeline, connection);
 }
 
+uint32_t tl_timeline_early_bytes(const struct tl_timeline *timeline,
+                                 const struct tl_tls_event *read)
+{
+    const struct tl_connection *connection =
+        tl_map_get(&timeline->connections, read->socket.event.flow);
+
+    return connection ? tl_inbound_early_bytes(&connection->inbound, read) : 0;
+}
+
 static bool note_if_awaiting(void *value, void *found)
 {
-    const struct tl_exchange *oldest = ((struct tl_connection *)value)->conversation.oldest;
+    const struct tl_exchange *oldest =
+        ((struct tl_connection *)value)->conversation.exchanges.over.first;
 
     *(bool *)found |= oldest && oldest->answered && !oldest->receipt.ack_ns;
     return true;

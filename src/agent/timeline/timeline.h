@@ -4,19 +4,27 @@
  * Its memory is bounded, and whatever it leaves out is counted. */
 #pragma once
 
+#include "agent/protocol/input.h"
+#include "agent/protocol/policy.h"
 #include "agent/timeline/counts.h"
 #include "agent/timeline/event.h"
 #include "agent/timeline/served.h"
 
 struct tl_timeline;
 
-struct tl_timeline *tl_timeline_new(struct tl_timeline_sink sink);
+/* The policy must outlive it. */
+struct tl_timeline *tl_timeline_new(struct tl_timeline_sink sink, const struct tl_policy *policy);
 void tl_timeline_free(struct tl_timeline **timeline);
 
-/* The event must be sound. For one that holds plaintext, `blanked` is NULL or has room for it,
- * and receives a copy with all that is private blanked, which gives the same requests. */
+/* The event must be sound. `input` holds its plaintext, if it has any, and is left with the rest.
+ */
 void tl_timeline_on_event(struct tl_timeline *timeline, const struct tl_event *event,
-                          char *blanked);
+                          struct tl_input *input);
+
+/* How many of the first bytes of a read without TLS arrived well before the rest. Fed as two
+ * reads, each request in it gets its own arrival. 0 if they all came together. */
+uint32_t tl_timeline_early_bytes(const struct tl_timeline *timeline,
+                                 const struct tl_tls_event *read);
 
 /* Whether any response has been written and is waiting for its ACK. */
 bool tl_timeline_awaits_acks(struct tl_timeline *timeline);
