@@ -30,10 +30,14 @@ struct tl_visit tl_netns_enter(uint32_t pid, uint32_t netns)
 
     if (there < 0 || fstat(there, &status) < 0 || status.st_ino != netns)
         return (struct tl_visit){-1, -ESRCH};
+    return tl_netns_enter_file(there);
+}
 
+struct tl_visit tl_netns_enter_file(int netns)
+{
     int home = open("/proc/self/ns/net", O_RDONLY | O_CLOEXEC);
 
-    if (home >= 0 && setns(there, CLONE_NEWNET) == 0)
+    if (home >= 0 && setns(netns, CLONE_NEWNET) == 0)
         return (struct tl_visit){home, 0};
 
     int err = -errno;
@@ -74,6 +78,19 @@ int tl_netlink_dump(int protocol, uint16_t type, const void *request, size_t len
         }
     }
     return -EIO;
+}
+
+const struct rtattr *tl_netlink_attribute(const struct nlmsghdr *message, size_t header_size,
+                                          unsigned short type)
+{
+    const struct rtattr *at = (const void *)((const char *)message + NLMSG_SPACE(header_size));
+
+    for (int len = (int)NLMSG_PAYLOAD(message, header_size); RTA_OK(at, len);
+         at = RTA_NEXT(at, len)) {
+        if (at->rta_type == type)
+            return at;
+    }
+    return NULL;
 }
 
 static void on_socket(void *context, const struct nlmsghdr *message)

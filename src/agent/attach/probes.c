@@ -2,127 +2,21 @@
 
 #include <bpf/bpf.h>
 #include <errno.h>
-#include <malloc.h>
 #include <string.h>
-#include <sys/syscall.h>
 
-#include "agent/attach/procfs.h"
+#include "agent/attach/links.h"
+#include "agent/attach/loader.h"
 #include "base/log.h"
 #include "probes.skel.h"
 
-#define KERNEL_BTF "/sys/kernel/btf/vmlinux"
-#define INITIAL_PID_NS 0xEFFFFFFCu
-
-/* From Linux 6.6, which is newer than the headers that we may be built with. */
-enum {
-    ATTACH_TCX_INGRESS = 46,
-    ATTACH_TCX_EGRESS = 47,
-    ATTACH_UPROBE_MULTI = 48
-};
-enum {
-    TCX_FIRST = 1 << 3,
-    UPROBE_MULTI_RETURN = 1
-};
-
-struct uprobe_link_attr {
-    uint32_t program, target, attach_type, link_flags;
-    uint64_t path, offsets, counter_offsets, cookies;
-    uint32_t count, flags, pid, reserved;
-};
-
 struct tl_probes {
-    struct probes *skeleton;
+    struct tl_loaded loaded;
     struct tl_probe_options options;
 };
 
-static int print_from_libbpf(enum libbpf_print_level level, const char *format, va_list args)
+static bool relies_on(const struct tl_probes *probes, enum tl_condition condition)
 {
-    return level == LIBBPF_DEBUG ? 0 : vfprintf(stderr, format, args);
-}
-
-static int explain_failure(int err)
-{
-    if (err == -EPERM && geteuid() != 0)
-        return tl_fail(err, "no privileges to load BPF programs.\n"
-                            "  Run it as root, with sudo. Only --replay works without.");
-    if (err == -EPERM)
-        return tl_fail(err, "the kernel refuses to load BPF programs, though this is root: some "
-                            "privileges are missing.\n"
-                            "  It needs CAP_BPF, CAP_PERFMON, CAP_NET_ADMIN, CAP_SYS_PTRACE and "
-                            "CAP_SYS_ADMIN, and no seccomp filter or lockdown that forbids bpf().");
-    return tl_fail(err,
-                   "this kernel cannot run the probes: %s.\n"
-                   "  They need Linux 6.6 or later, with uprobes. --verbose gives the details.",
-                   strerror(-err));
-}
-
-static int configure(struct probes *skeleton, const struct tl_probe_options *options)
-{
-    uint32_t pid_ns = tl_proc_namespace((uint32_t)getpid(), "pid");
-    struct bpf_program *program;
-
-    skeleton->rodata->flow_seed = options->flow_seed;
-    skeleton->rodata->wake_reader_at_bytes = options->ring_bytes / 4;
-    skeleton->rodata->agent_pid_ns = pid_ns == INITIAL_PID_NS ? 0 : pid_ns;
-    bpf_object__for_each_program (program, skeleton->obj) {
-        if (bpf_program__type(program) != BPF_PROG_TYPE_KPROBE)
-            continue;
-        bpf_program__set_autoload(program, !options->no_tls);
-        bpf_program__set_expected_attach_type(program, (enum bpf_attach_type)ATTACH_UPROBE_MULTI);
-    }
-    bpf_program__set_autoload(skeleton->progs.on_receive, !options->no_tls);
-    bpf_program__set_autoload(skeleton->progs.on_plain_enter, options->no_tls);
-    bpf_program__set_autoload(skeleton->progs.on_plain_exit, options->no_tls);
-    return bpf_map__set_max_entries(skeleton->maps.ring, (uint32_t)options->ring_bytes);
-}
-
-static int load(struct tl_probes *probes)
-{
-    int err;
-
-    probes->skeleton = probes__open();
-    err = probes->skeleton ? configure(probes->skeleton, &probes->options) : -errno;
-    err = err ? err : probes__load(probes->skeleton);
-    err = err ? err : probes__attach(probes->skeleton);
-
-    /* Loading went through several megabytes of the kernel's type information. */
-    malloc_trim(0);
-    return err;
-}
-
-int tl_probes_load(const struct tl_probe_options *options, struct tl_probes **out)
-{
-    if (access(KERNEL_BTF, R_OK) < 0)
-        return tl_fail(-ENOTSUP,
-                       "this kernel offers no BTF, the type information that the probes need: "
-                       "%s: %s.\n"
-                       "  Use a kernel built with CONFIG_DEBUG_INFO_BTF=y, as distributions' are. "
-                       "In a container, mount /sys/kernel/btf.",
-                       KERNEL_BTF, strerror(errno));
-
-    struct tl_probes *probes = calloc(1, sizeof *probes);
-
-    if (!probes)
-        return tl_fail(-ENOMEM, "out of memory.");
-    probes->options = *options;
-    libbpf_set_print(options->verbose ? print_from_libbpf : NULL);
-
-    int err = load(probes);
-
-    if (err) {
-        tl_probes_free(probes);
-        return explain_failure(err);
-    }
-    *out = probes;
-    return 0;
-}
-
-void tl_probes_free(struct tl_probes *probes)
-{
-    if (!probes)
-        return;
-    probes__destroy(probes->skeleton);
-    free(probes);
+    return tl_hooks_conditions(probes->loaded.hooks) & condition;
 }
 
 static int set_entry(const struct bpf_map *map, const void *key, const void *value)
@@ -131,16 +25,72 @@ static int set_entry(const struct bpf_map *map, const void *key, const void *val
                  : bpf_map_delete_elem(bpf_map__fd(map), key);
 }
 
+static int open_gates(const struct probes *skeleton)
+{
+    const struct bpf_map *gates = skeleton->maps.behind_gates;
+    int inbound = bpf_program__fd(skeleton->progs.on_ingress);
+    int outbound = bpf_program__fd(skeleton->progs.on_egress);
+    int err = set_entry(gates, &(uint32_t){TL_INBOUND}, &inbound);
+
+    err = err ? err : set_entry(gates, &(uint32_t){TL_OUTBOUND}, &outbound);
+    return err ? tl_fail(err, "cannot prepare the tc filters: %s.", strerror(-err)) : 0;
+}
+
+static void report_hooks(const struct tl_probes *probes)
+{
+    struct tl_hook hooks[TL_MAX_HOOKS];
+    size_t count = tl_probes_hooks(probes, hooks);
+
+    for (const struct tl_hook *hook = hooks; hook < hooks + count; hook++) {
+        if (!hook->hook)
+            tl_log("warning: this kernel allows no hook for %s, so %s is not seen.\n"
+                   "  The rest is traced. --verbose gives the details.",
+                   hook->purpose, hook->without);
+        else if (probes->options.verbose)
+            tl_log("hook for %s: %s", hook->purpose, hook->hook);
+    }
+}
+
+int tl_probes_load(const struct tl_probe_options *options, struct tl_probes **out)
+{
+    struct tl_probes *probes = calloc(1, sizeof *probes);
+
+    if (!probes)
+        return tl_fail(-ENOMEM, "out of memory.");
+    probes->options = *options;
+
+    int err = tl_load(options, &probes->loaded);
+
+    if (!err && !relies_on(probes, TL_HAS_TCX))
+        err = open_gates(probes->loaded.skeleton);
+    if (err) {
+        tl_probes_free(probes);
+        return err;
+    }
+    report_hooks(probes);
+    *out = probes;
+    return 0;
+}
+
+void tl_probes_free(struct tl_probes *probes)
+{
+    if (!probes)
+        return;
+    probes__destroy(probes->loaded.skeleton);
+    free(probes);
+}
+
 int tl_probes_set_listener(struct tl_probes *probes, struct tl_listener listener, bool is_target)
 {
-    return set_entry(probes->skeleton->maps.listeners, &listener, is_target ? &(uint8_t){1} : NULL);
+    return set_entry(probes->loaded.skeleton->maps.listeners, &listener,
+                     is_target ? &(uint8_t){1} : NULL);
 }
 
 int tl_probes_set_process(struct tl_probes *probes, uint32_t pid, const struct tl_process *process)
 {
-    int err = set_entry(probes->skeleton->maps.processes, &pid, process);
+    int err = set_entry(probes->loaded.skeleton->maps.processes, &pid, process);
 
-    probes->skeleton->bss->processes_removed += !process;
+    probes->loaded.skeleton->bss->processes_removed += !process;
     return err;
 }
 
@@ -148,43 +98,40 @@ bool tl_probes_has_process(const struct tl_probes *probes, uint32_t pid)
 {
     struct tl_process present;
 
-    return bpf_map_lookup_elem(bpf_map__fd(probes->skeleton->maps.processes), &pid, &present) == 0;
+    return bpf_map_lookup_elem(bpf_map__fd(probes->loaded.skeleton->maps.processes), &pid,
+                               &present) == 0;
 }
 
-int tl_probes_attach_interface(const struct tl_probes *probes, int index, bool inbound)
+struct tl_packet_programs tl_probes_packet_programs(const struct tl_probes *probes)
 {
-    /* First, so that a program which redirects packets cannot hide them. */
-    LIBBPF_OPTS(bpf_link_create_opts, options, .flags = TCX_FIRST);
-    const struct probes *skeleton = probes->skeleton;
-    int program = bpf_program__fd(inbound ? skeleton->progs.on_ingress : skeleton->progs.on_egress);
-    int type = inbound ? ATTACH_TCX_INGRESS : ATTACH_TCX_EGRESS;
+    const struct probes *skeleton = probes->loaded.skeleton;
+    bool classic = !relies_on(probes, TL_HAS_TCX);
 
-    return bpf_link_create(program, index, (enum bpf_attach_type)type, &options);
+    return (struct tl_packet_programs){
+        .classic = classic,
+        .tc[TL_INBOUND] =
+            bpf_program__fd(classic ? skeleton->progs.throughline_in : skeleton->progs.on_ingress),
+        .tc[TL_OUTBOUND] =
+            bpf_program__fd(classic ? skeleton->progs.throughline_out : skeleton->progs.on_egress),
+        .xdp = relies_on(probes, TL_WANTS_XDP) ? bpf_program__fd(skeleton->progs.on_arrival) : -1,
+    };
 }
 
-static int attach_uprobes(const struct bpf_program *program, int file, const uint64_t *offsets,
-                          size_t count, uint32_t flags)
+static int attach_uprobes(const struct tl_probes *probes, const struct bpf_program *program,
+                          int file, struct tl_uprobes uprobes)
 {
     char path[sizeof "/proc/self/fd/2147483647"];
-    struct uprobe_link_attr attr = {
-        .program = (uint32_t)bpf_program__fd(program),
-        .attach_type = ATTACH_UPROBE_MULTI,
-        .path = (uintptr_t)path,
-        .offsets = (uintptr_t)offsets,
-        .count = (uint32_t)count,
-        .flags = flags,
-    };
 
     snprintf(path, sizeof path, "/proc/self/fd/%d", file);
-
-    int link = (int)syscall(SYS_bpf, BPF_LINK_CREATE, &attr, sizeof attr);
-
-    return link < 0 ? -errno : link;
+    uprobes.path = path;
+    return relies_on(probes, TL_HAS_UPROBE_MULTI)
+               ? tl_link_uprobe_multi(bpf_program__fd(program), &uprobes)
+               : tl_link_uprobe_events(bpf_program__fd(program), &uprobes);
 }
 
 int tl_probes_attach_entry(const struct tl_probes *probes, int file, const struct tl_tls_site *site)
 {
-    const struct probes *skeleton = probes->skeleton;
+    const struct probes *skeleton = probes->loaded.skeleton;
     const struct bpf_program *programs[] = {
         [TL_CALL_HANDSHAKE] = skeleton->progs.on_handshake,
         [TL_CALL_READ] = skeleton->progs.on_read,
@@ -195,7 +142,8 @@ int tl_probes_attach_entry(const struct tl_probes *probes, int file, const struc
 
     if (probes->options.verbose)
         tl_log("probing %s at offset %#llx", site->label, (unsigned long long)site->offset);
-    return attach_uprobes(programs[site->call], file, &site->offset, 1, 0);
+    return attach_uprobes(probes, programs[site->call], file,
+                          (struct tl_uprobes){.offsets = &site->offset, .count = 1});
 }
 
 int tl_probes_attach_returns(const struct tl_probes *probes, int file,
@@ -205,13 +153,14 @@ int tl_probes_attach_returns(const struct tl_probes *probes, int file,
 
     for (size_t i = 0; i < sites->count; i++)
         offsets[i] = sites->items[i].offset;
-    return attach_uprobes(probes->skeleton->progs.on_return, file, offsets, sites->count,
-                          UPROBE_MULTI_RETURN);
+    return attach_uprobes(
+        probes, probes->loaded.skeleton->progs.on_return, file,
+        (struct tl_uprobes){.offsets = offsets, .count = sites->count, .on_return = true});
 }
 
 int tl_probes_open_ring(const struct tl_probes *probes, struct tl_ring **out)
 {
-    const struct probes *skeleton = probes->skeleton;
+    const struct probes *skeleton = probes->loaded.skeleton;
     int err = tl_ring_open(bpf_map__fd(skeleton->maps.ring),
                            bpf_map__fd(skeleton->maps.data_shared), out);
 
@@ -220,16 +169,5 @@ int tl_probes_open_ring(const struct tl_probes *probes, struct tl_ring **out)
 
 size_t tl_probes_hooks(const struct tl_probes *probes, struct tl_hook hooks[TL_MAX_HOOKS])
 {
-    size_t count = 0;
-
-    hooks[count++] = (struct tl_hook){"accept", "tracepoint sys_exit", "the accept queue"};
-    if (probes->options.no_tls) {
-        hooks[count++] =
-            (struct tl_hook){"plaintext", "tracepoints sys_enter and sys_exit", "every request"};
-    } else {
-        hooks[count++] =
-            (struct tl_hook){"receive", "tracepoint sock_recv_length", "every request"};
-        hooks[count++] = (struct tl_hook){"TLS", "uprobe_multi", "every request"};
-    }
-    return count;
+    return tl_hooks_describe(probes->loaded.conditions, probes->loaded.hooks, hooks);
 }

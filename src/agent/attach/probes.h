@@ -1,7 +1,7 @@
 /* The BPF programs in the kernel, and the ring that they fill.
  *
  * Everything is attached by links that this process holds, so however it ends, even by
- * SIGKILL, the kernel removes it all. */
+ * SIGKILL, the kernel removes it all. A classic tc filter stays, but goes inert. */
 #pragma once
 
 #include <stdbool.h>
@@ -36,9 +36,16 @@ int tl_probes_set_process(struct tl_probes *probes, uint32_t pid, const struct t
 /* A target's children join the filter by themselves. */
 bool tl_probes_has_process(const struct tl_probes *probes, uint32_t pid);
 
-/* These return a link's descriptor, or a negative errno. The interface is one of the calling
- * thread's network namespace. */
-int tl_probes_attach_interface(const struct tl_probes *probes, int index, bool inbound);
+/* The descriptors of the programs for an interface. They stay the probes' own. */
+struct tl_packet_programs {
+    bool classic; /* these are gates for classic filters, since the kernel has no tcx */
+    int tc[2];    /* by enum tl_direction */
+    int xdp;      /* negative unless it is wanted and works */
+};
+
+struct tl_packet_programs tl_probes_packet_programs(const struct tl_probes *probes);
+
+/* These return a link's descriptor, or a negative errno. */
 int tl_probes_attach_entry(const struct tl_probes *probes, int file,
                            const struct tl_tls_site *site);
 int tl_probes_attach_returns(const struct tl_probes *probes, int file,

@@ -11,6 +11,11 @@
 /* A socket that has been quiet this long is described again, so user space may forget it. */
 #define TL_DESCRIBE_AGAIN_NS (60 * 1000000000LL)
 
+enum tl_direction {
+    TL_INBOUND,
+    TL_OUTBOUND,
+};
+
 struct tl_listener {
     __u32 netns; /* the namespace's inode number */
     __u32 port;

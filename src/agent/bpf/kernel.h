@@ -45,6 +45,14 @@ struct sk_buff {
     struct net_device *dev;
 };
 
+struct xdp_rxq_info {
+    struct net_device *dev;
+};
+
+struct xdp_buff {
+    struct xdp_rxq_info *rxq;
+};
+
 struct sock_common {
     __be32 skc_daddr;
     __be32 skc_rcv_saddr;
@@ -143,7 +151,7 @@ struct task_struct {
 };
 
 #if defined(__TARGET_ARCH_arm64)
-struct pt_regs___arm64 {
+struct pt_regs___kernel {
     __u64 orig_x0;
     __s32 syscallno;
 };
@@ -154,6 +162,15 @@ struct pt_regs___arm64 {
 static __always_inline struct task_struct *current_task(void)
 {
     return (struct task_struct *)bpf_get_current_task(); /* NOLINT(performance-no-int-to-ptr) */
+}
+
+/* The verifier allows no arithmetic on some pointers, but does on a copy that it cannot trace. */
+static __always_inline const void *untyped(const void *pointer)
+{
+    const void *copy = NULL;
+
+    bpf_probe_read_kernel(&copy, sizeof copy, &pointer);
+    return copy;
 }
 
 /* Through a pointer whose type the verifier knows, a read is one instruction, not a call.

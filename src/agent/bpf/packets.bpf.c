@@ -1,74 +1,21 @@
 /* SPDX-License-Identifier: BSD-2-Clause OR GPL-2.0-only */
 /* The TCP headers of a target's packets, as they pass tc. No packet is changed or dropped. */
-#include <linux/if_ether.h>
-#include <linux/ip.h>
-#include <linux/ipv6.h>
 #include <linux/pkt_cls.h>
 
-#include "agent/bpf/flow.h"
+#include "agent/bpf/packet.h"
 #include "agent/bpf/ring.h"
 #include "agent/bpf/target.h"
 
-#define FRAGMENT_BITS 0x3fff
+const volatile bool use_xdp = false;
 
-struct tcp_header {
-    __be16 source_port;
-    __be16 destination_port;
-    __be32 seq;
-    __be32 ack;
-    __u8 words; /* in the upper four bits */
-    __u8 flags;
-    __be16 window;
-    __be16 checksum;
-    __be16 urgent;
-};
-
-struct packet {
-    struct in6_addr source;
-    struct in6_addr destination;
-    __u32 tcp_at;
-    __u32 end; /* before any link-layer padding */
-    struct tcp_header tcp;
-};
-
-static __always_inline bool read_ipv4(struct __sk_buff *skb, __u32 at, struct packet *packet)
-{
-    struct iphdr ip;
-
-    if (bpf_skb_load_bytes(skb, at, &ip, sizeof ip) < 0 || ip.protocol != IPPROTO_TCP ||
-        ip.frag_off & bpf_htons(FRAGMENT_BITS))
-        return false;
-    packet->source = map_ipv4(ip.saddr);
-    packet->destination = map_ipv4(ip.daddr);
-    packet->tcp_at = at + ip.ihl * 4;
-    /* An aggregate of more than 64 KB states no length. */
-    packet->end = ip.tot_len ? at + bpf_ntohs(ip.tot_len) : skb->len;
-    return true;
-}
-
-static __always_inline bool read_ipv6(struct __sk_buff *skb, __u32 at, struct packet *packet)
-{
-    struct ipv6hdr ip;
-
-    if (bpf_skb_load_bytes(skb, at, &ip, sizeof ip) < 0 || ip.nexthdr != IPPROTO_TCP)
-        return false;
-    packet->source = ip.saddr;
-    packet->destination = ip.daddr;
-    packet->tcp_at = at + sizeof ip;
-    packet->end = ip.payload_len ? packet->tcp_at + bpf_ntohs(ip.payload_len) : skb->len;
-    return true;
-}
-
-static __always_inline bool read_packet(struct __sk_buff *skb, const struct net_device *device,
-                                        struct packet *packet)
-{
-    unsigned short type = BPF_CORE_READ(device, type);
-    __u32 at = type == ARPHRD_ETHER || type == ARPHRD_LOOPBACK ? ETH_HLEN : 0;
-    bool is_tcp = (skb->protocol == bpf_htons(ETH_P_IP) && read_ipv4(skb, at, packet)) ||
-                  (skb->protocol == bpf_htons(ETH_P_IPV6) && read_ipv6(skb, at, packet));
-
-    return is_tcp && bpf_skb_load_bytes(skb, packet->tcp_at, &packet->tcp, sizeof packet->tcp) == 0;
-}
+/* A classic filter outlives its process, but the kernel empties this map when its last descriptor
+ * closes. So the filter is only a gate, which leads to the program in here. */
+struct {
+    __uint(type, BPF_MAP_TYPE_PROG_ARRAY);
+    __uint(max_entries, 2);
+    __type(key, __u32); /* enum tl_direction */
+    __type(value, __u32);
+} behind_gates SEC(".maps");
 
 static __always_inline struct bpf_sock *find_listener(struct __sk_buff *skb,
                                                       const struct endpoints *ends)
@@ -96,12 +43,35 @@ static __always_inline bool is_backlog_full(struct __sk_buff *skb, const struct 
     if (!found)
         return false;
 
-    const struct sock *listener = (const struct sock *)bpf_skc_to_tcp_sock(found);
-    bool full = listener && found->state == BPF_TCP_LISTEN &&
-                listener->sk_ack_backlog > listener->sk_max_ack_backlog;
+    const struct sock *listener = untyped(found);
+    bool full = found->state == BPF_TCP_LISTEN && BPF_CORE_READ(listener, sk_ack_backlog) >
+                                                      BPF_CORE_READ(listener, sk_max_ack_backlog);
 
     bpf_sk_release(found);
     return full;
+}
+
+static __always_inline __s64 arrival_ns(__u64 flow, const struct tcp_header *tcp)
+{
+    __u64 packet = name_packet(flow, tcp);
+    struct arrival *arrival = arrival_slot(packet);
+
+    if (!arrival || arrival->packet != packet)
+        return now_ns();
+    arrival->packet = 0;
+    return arrival->time_ns;
+}
+
+static __always_inline void copy_options(struct __sk_buff *skb, const struct packet *packet,
+                                         struct tl_packet_event *event)
+{
+    /* One comparison gives both bounds, in the only form that older verifiers can follow. */
+    __u64 last = (__u64)(packet->tcp.words >> 4) * 4 - sizeof packet->tcp - 1;
+
+    barrier_var(last);
+    if (last < sizeof event->options &&
+        bpf_skb_load_bytes(skb, packet->tcp_at + sizeof packet->tcp, event->options, last + 1) == 0)
+        event->options_len = last + 1;
 }
 
 static __always_inline void report(struct __sk_buff *skb, enum tl_event_type type,
@@ -109,13 +79,14 @@ static __always_inline void report(struct __sk_buff *skb, enum tl_event_type typ
 {
     const struct tcp_header *tcp = &packet->tcp;
     __u32 payload_at = packet->tcp_at + (tcp->words >> 4) * 4;
-    __u64 options_len = (__u64)(tcp->words >> 4) * 4 - sizeof *tcp;
     bool inbound = type == TL_EVENT_PACKET_IN;
 
     if (payload_at > packet->end || packet->end > skb->len)
         return;
 
-    struct tl_packet_event *event = reserve_event(type, flow_of(ends), now_ns(), sizeof *event);
+    __u64 flow = flow_of(ends);
+    __s64 time_ns = inbound && use_xdp ? arrival_ns(flow, tcp) : now_ns();
+    struct tl_packet_event *event = reserve_event(type, flow, time_ns, sizeof *event);
 
     if (!event)
         return;
@@ -126,38 +97,28 @@ static __always_inline void report(struct __sk_buff *skb, enum tl_event_type typ
     event->window = bpf_ntohs(tcp->window);
     event->flags = tcp->flags;
 
-    /* Keeps the compiler from folding the two bounds into one that the verifier cannot follow. */
-    barrier_var(options_len);
     if (!inbound && event->payload_len > 0)
         bpf_skb_load_bytes(skb, payload_at, &event->record_type, 1);
     else if (inbound && tcp->flags & TL_TCP_SYN)
         event->backlog_full = is_backlog_full(skb, ends);
-    else if (inbound && options_len <= sizeof event->options) {
-        barrier_var(options_len);
-        if (options_len > 0 &&
-            bpf_skb_load_bytes(skb, packet->tcp_at + sizeof *tcp, event->options, options_len) == 0)
-            event->options_len = options_len;
-    }
+    else if (inbound)
+        copy_options(skb, packet, event);
     submit_event(event);
 }
 
 static __always_inline int observe(struct __sk_buff *skb, enum tl_event_type type)
 {
     const struct net_device *device = BPF_CORE_READ((struct sk_buff *)skb, dev);
-    bool inbound = type == TL_EVENT_PACKET_IN;
+    unsigned short link = BPF_CORE_READ(device, type);
+    __u32 at = link == ARPHRD_ETHER || link == ARPHRD_LOOPBACK ? ETH_HLEN : 0;
+    struct frame frame = {.skb = skb, .len = skb->len};
     struct packet packet;
 
     /* A tagged packet is seen again on its VLAN's own interface. */
-    if (skb->vlan_present || !read_packet(skb, device, &packet))
+    if (skb->vlan_present || !read_packet(&frame, skb->protocol, at, &packet))
         return TC_ACT_UNSPEC;
 
-    struct endpoints ends = {
-        .server = inbound ? packet.destination : packet.source,
-        .client = inbound ? packet.source : packet.destination,
-        .server_port = inbound ? packet.tcp.destination_port : packet.tcp.source_port,
-        .client_port = inbound ? packet.tcp.source_port : packet.tcp.destination_port,
-        .netns = BPF_CORE_READ(device, nd_net.net, ns.inum),
-    };
+    struct endpoints ends = endpoints_of(&packet, type == TL_EVENT_PACKET_IN, device);
 
     if (is_target_port(ends.netns, ends.server_port))
         report(skb, type, &packet, &ends);
@@ -174,4 +135,18 @@ SEC("tc")
 int on_egress(struct __sk_buff *skb)
 {
     return observe(skb, TL_EVENT_PACKET_OUT);
+}
+
+SEC("tc")
+int throughline_in(struct __sk_buff *skb)
+{
+    bpf_tail_call(skb, &behind_gates, TL_INBOUND);
+    return TC_ACT_UNSPEC;
+}
+
+SEC("tc")
+int throughline_out(struct __sk_buff *skb)
+{
+    bpf_tail_call(skb, &behind_gates, TL_OUTBOUND);
+    return TC_ACT_UNSPEC;
 }

@@ -33,7 +33,8 @@ static __always_inline __s64 now_ns(void)
 }
 
 /* `size` must be a constant. Returns NULL, and counts the loss, if the ring is full.
- * Also returns NULL for a packet of a flow that has been shed. */
+ * Also returns NULL for a packet of a flow that has been shed. Test the result at once:
+ * otherwise the compiler tests it twice, and older verifiers take that for a leak. */
 static __always_inline void *reserve_event(enum tl_event_type type, __u64 flow, __s64 time_ns,
                                            __u64 size)
 {

@@ -11,9 +11,9 @@ int BPF_PROG(on_state_change, const struct sock *sk, int old_state, int new_stat
     if (old_state != BPF_TCP_SYN_RECV || new_state != BPF_TCP_ESTABLISHED || !is_target_socket(sk))
         return 0;
 
+    struct tcp_state state = tcp_state_of(sk);
     struct tl_established_event *event =
         reserve_event(TL_EVENT_ESTABLISHED, flow_of_socket(sk), now_ns(), sizeof *event);
-    struct tcp_state state = tcp_state_of(sk);
 
     if (!event)
         return 0;
@@ -37,6 +37,16 @@ static __always_inline void note_accepted(const struct sock *sk)
     } else if (is_target_socket(sk)) {
         __sync_fetch_and_add(&shared.counts.sockets_untracked, 1);
     }
+}
+
+/* Accept calls this once it has a socket. A return probe on accept itself would miss calls: the
+ * kernel follows only a few at once, and threads sleep in there. */
+SEC("kprobe/security_sock_graft")
+int BPF_KPROBE(on_graft, const struct sock *sk)
+{
+    if (target_process(current_task()))
+        note_accepted(sk);
+    return 0;
 }
 
 /* No tracepoint marks accept alone, and hardened kernels refuse kprobes and fexit. */
@@ -114,6 +124,31 @@ int BPF_PROG(on_receive, const struct sock *sk, int result, int flags)
     return 0;
 }
 
+/* Where that tracepoint is missing, these two stand in. The first ties a call to its socket even
+ * if there is nothing to receive. */
+SEC("kprobe/tcp_recvmsg")
+int BPF_KPROBE(on_recvmsg, const struct sock *sk)
+{
+    note_receive(sk, 0, 0, false);
+    return 0;
+}
+
+/* Follows each piece that a receive copies. Only the sequence number tells a peek from a read. */
+SEC("tp_btf/tcp_rcv_space_adjust")
+int BPF_PROG(on_copy, const struct sock *sk)
+{
+    if (!receiving_call(sk, 1, true))
+        return 0;
+
+    const struct sock *key = sk;
+    const struct traced_socket *socket = bpf_map_lookup_elem(&sockets, &key);
+    bool peeked =
+        socket && socket->tcp.read_seq == BPF_CORE_READ((const struct tcp_sock *)sk, copied_seq);
+
+    note_receive(sk, 1, peeked ? MSG_PEEK : 0, false);
+    return 0;
+}
+
 static __always_inline void end_tracing(const struct sock *sk, const struct traced_socket *socket)
 {
     const struct sock **bound = bpf_map_lookup_elem(&sessions, &socket->session);
@@ -135,8 +170,8 @@ int BPF_PROG(on_destroy, const struct sock *sk)
         return 0;
 
     __u64 flow = socket ? socket->flow : flow_of_socket(sk);
-    struct tl_socket_event *event = reserve_event(TL_EVENT_CLOSED, flow, now_ns(), sizeof *event);
     struct tcp_state state = tcp_state_of(sk);
+    struct tl_socket_event *event = reserve_event(TL_EVENT_CLOSED, flow, now_ns(), sizeof *event);
 
     if (event) {
         fill_socket(event, &state);

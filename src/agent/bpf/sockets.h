@@ -58,11 +58,7 @@ static __always_inline bool same_session(const struct session *a, const struct s
 /* A kernel address must not reach a recording, so it is hashed. Never 0. */
 static __always_inline __u32 socket_id(const struct sock *sk)
 {
-    __u64 address = 0;
-
-    /* The verifier allows no arithmetic on a typed pointer, so copy it into a number. */
-    bpf_probe_read_kernel(&address, sizeof address, &sk);
-    return mix(flow_seed, address) | 1;
+    return mix(flow_seed, (__u64)untyped(sk)) | 1;
 }
 
 static __always_inline void read_tcp(struct tcp_state *state, const struct tcp_sock *tcp,
@@ -129,12 +125,12 @@ static __always_inline void fill_thread(struct tl_socket_event *event)
 static __always_inline bool describe_socket(const struct sock *sk,
                                             const struct traced_socket *socket, __s64 time_ns)
 {
-    struct tl_described_event *event =
-        reserve_event(TL_EVENT_DESCRIBED, socket->flow, time_ns, sizeof *event);
     const struct tcp_sock *tcp = (const struct tcp_sock *)sk;
     struct task_struct *task = current_task();
     const struct tl_process *process = target_process(task);
     struct endpoints ends;
+    struct tl_described_event *event =
+        reserve_event(TL_EVENT_DESCRIBED, socket->flow, time_ns, sizeof *event);
 
     if (!event)
         return false;

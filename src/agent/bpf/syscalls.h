@@ -21,14 +21,14 @@ enum syscall {
 
 static __always_inline long syscall_number(const struct pt_regs *regs)
 {
-    return ((const struct pt_regs___arm64 *)regs)->syscallno;
+    return ((const struct pt_regs___kernel *)regs)->syscallno;
 }
 
 /* As the call returns. `index` must be a constant. */
 static __always_inline __u64 syscall_argument(const struct pt_regs *regs, const int index)
 {
     if (index == 0)
-        return ((const struct pt_regs___arm64 *)regs)->orig_x0;
+        return ((const struct pt_regs___kernel *)regs)->orig_x0;
     return ((const struct user_pt_regs *)regs)->regs[index];
 }
 #else
