@@ -19,7 +19,7 @@ endif()
 set(TL_BPF_FLAGS
     -target bpf -mcpu=v3 -O2 -g -Wall -Wextra -Wno-unused-parameter -Werror
     -D__TARGET_ARCH_${bpf_arch} -I${PROJECT_SOURCE_DIR}/src
-    -idirafter /usr/include/${CMAKE_LIBRARY_ARCHITECTURE} ${LIBBPF_CFLAGS})
+    -idirafter ${CMAKE_SYSROOT}/usr/include/${CMAKE_LIBRARY_ARCHITECTURE} ${LIBBPF_CFLAGS})
 
 # The linter checks BPF sources with the flags that compile them.
 list(JOIN TL_BPF_FLAGS "\n" flag_lines)

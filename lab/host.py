@@ -10,6 +10,11 @@ BTF = Path("/sys/kernel/btf/vmlinux")
 _TUN = Path("/dev/net/tun")
 
 
+def is_emulated() -> bool:
+    """Whether this is one of lab.vm's guests."""
+    return "THROUGHLINE_EMULATED" in os.environ
+
+
 def obstacle() -> str | None:
     """Says what keeps the lab from running in this process, if anything does."""
     if os.geteuid() != 0:

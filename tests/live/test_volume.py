@@ -3,11 +3,15 @@
 import signal
 from itertools import cycle, islice
 
+from lab import host
 from lab.client import fetch_together
 from lab.messages import Request
 from lab.network import DIRECT, DIRECT_V6
 from lab.nginx import STATUSES, Settings
 from tests.live.checks import assert_nothing_lost, assert_one_span_each
+
+# Emulation serves a few hundred requests a second.
+MANY, THOUSAND = (2000, 200) if host.is_emulated() else (100_000, 1000)
 
 
 def open_connections(lab, count):
@@ -24,14 +28,14 @@ def load(connections, count):
     return responses
 
 
-def test_100_000_requests_over_64_connections_give_100_000_spans(lab):
+def test_many_requests_over_64_connections_give_as_many_spans(lab):
     nginx = lab.nginx(Settings(workers=2, access_log=False)).start()
     agent = lab.agent("--pid", nginx.pid)
-    responses = load(open_connections(lab, 64), 100_000)
-    capture = agent.stop(after_spans=100_000)
+    responses = load(open_connections(lab, 64), MANY)
+    capture = agent.stop(after_spans=MANY)
 
-    assert nginx.requests_served() == len(capture.spans) == 100_000, capture.counts
-    assert len({span.span_id for span in capture.spans}) == 100_000
+    assert nginx.requests_served() == len(capture.spans) == MANY, capture.counts
+    assert len({span.span_id for span in capture.spans}) == MANY
     assert_one_span_each(capture, responses)
     assert_nothing_lost(capture)
 
@@ -44,9 +48,9 @@ def test_a_full_ring_is_counted_and_gives_no_wrong_span(lab, nginx):
         agent.process.signal_all(signal.SIGSTOP)
         # Connections are shed only between requests, so one long request can still overflow it.
         responses.append(connections[0].fetch(Request("/upload", "POST", body=bytes(200_000))))
-        responses += load(connections, 1000)
+        responses += load(connections, THOUSAND)
         agent.process.signal_all(signal.SIGCONT)
-        responses += load(connections, 200)
+        responses += load(connections, THOUSAND // 5)
     agent.wait_for_spans(len(responses), timeout_s=1)  # Lets it drain the ring.
     afterwards = [connection.fetch() for connection in open_connections(lab, 8)]
     capture = agent.stop()
@@ -62,15 +66,15 @@ def test_a_full_ring_is_counted_and_gives_no_wrong_span(lab, nginx):
 
 def test_killing_the_agent_under_load_leaves_the_traffic_unharmed(lab, nginx, agent):
     connections = open_connections(lab, 16)
-    responses = load(connections, 2000)
-    assert agent.wait_for_spans(1000)
+    responses = load(connections, 2 * THOUSAND)
+    assert agent.wait_for_spans(THOUSAND)
 
     in_flight = [Request(f"/status/{STATUSES[0]}") for _ in connections]
     for connection, request in zip(connections, in_flight, strict=True):
         connection.send(request.encode())
     agent.kill()
     responses += [c.receive(request) for c, request in zip(connections, in_flight, strict=True)]
-    responses += load(connections + open_connections(lab, 16), 2000)
+    responses += load(connections + open_connections(lab, 16), 2 * THOUSAND)
 
     assert all(response.request.path == f"/status/{response.status}" for response in responses)
     log = nginx.access_log(at_least=len(responses))

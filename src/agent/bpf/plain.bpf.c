@@ -27,7 +27,7 @@ static __always_inline bool is_write(long number)
 
 /* A write on a blocking socket can sleep for as long as the client likes. */
 SEC("tp_btf/sys_enter")
-int BPF_PROG(on_plain_enter, const struct pt_regs *regs, long number)
+int BPF_PROG(on_plain_enter, __attribute__((unused)) const struct pt_regs *regs, long number)
 {
     struct tls_call *call = is_write(number) ? current_call() : NULL;
 

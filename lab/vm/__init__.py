@@ -1,0 +1,1 @@
+"""Other kernels and other processors, under qemu's software emulation."""
