@@ -1,7 +1,7 @@
 // An HTTP/1.1 and HTTP/2 server over TLS. Usage: node server.js PORT CERTIFICATE KEY
 //
 // With call=PORT in the query it first makes a TLS call of its own, in the same trace, to
-// /status/202 on that local port: on a kept connection, or with fresh=1 on a new one.
+// /status/202 on that local port: every fourth on a new connection, and the rest on kept ones.
 "use strict";
 
 const fs = require("node:fs");
@@ -12,6 +12,7 @@ const { setTimeout: sleep } = require("node:timers/promises");
 const [port, certificatePath, keyPath] = process.argv.slice(2);
 const cert = fs.readFileSync(certificatePath);
 const kept = new https.Agent({ keepAlive: true });
+let calls = 0;
 
 function call(query, traceparent) {
   const options = {
@@ -21,7 +22,7 @@ function call(query, traceparent) {
     servername: "shop.example",
     ca: cert,
     headers: { traceparent },
-    agent: query.has("fresh") ? false : kept,
+    agent: ++calls % 4 ? kept : false,
   };
   return new Promise((resolve) => https.get(options, (reply) => reply.resume().on("end", resolve)));
 }
@@ -37,5 +38,5 @@ async function answer(request, response) {
 }
 
 http2
-  .createSecureServer({ cert, key: fs.readFileSync(keyPath), allowHTTP1: true }, answer)
+  .createSecureServer({ cert, key: fs.readFileSync(keyPath), allowHTTP1: true, noDelay: true }, answer)
   .listen(Number(port));
