@@ -9,7 +9,7 @@ from pathlib import Path
 from lab.clock import poll, sleep_ms, wait_for
 from lab.network import DIRECT
 from lab.nginx import Nginx, Settings, installed_nginx
-from lab.process import Process, family
+from lab.process import Process, family, state
 from lab.servers.applications import PythonThreads
 from lab.spans import read_spans
 from lab.tls import PrivateOpenSsl, mapped_tls_libraries
@@ -116,6 +116,24 @@ def test_a_pid_that_has_exited_does_not_match_its_next_owner(lab, build):
     assert not poll(lambda: is_probed(successor.pid, successor.exe), timeout_s=2.5)
     lab.connection(DIRECT, PORT).open().fetch()
     assert agent.stop().spans == []
+
+
+def test_an_old_process_that_becomes_the_server_is_found_in_a_crowd(lab, build):
+    """The crowd is large enough that its members take turns at being examined."""
+    folder = lab.folder("crowd")
+    exe = shutil.copy(build.whole, folder)
+    script = 'for _ in $(seq 300); do sleep 60 & done; kill -STOP $$; exec "$@"'
+    credentials = (lab.certificate.path, lab.certificate.key)
+    command = lab.network.server.command("sh", "-c", script, "sh", exe, PORT, *credentials)
+    wrapper = Process("wrapper", command, folder)
+    try:
+        wait_for("the crowd", lambda: state(wrapper.pid) == "T", timeout_s=60)
+        agent = lab.agent("--exe", exe)
+        os.kill(wrapper.pid, signal.SIGCONT)
+        agent.process.wait_to_say(f"(pid {wrapper.pid}) on port {PORT}")
+        assert_traced(lab, agent, PORT)
+    finally:
+        wrapper.kill()
 
 
 def test_containers_of_one_image_share_their_probes(lab, build, start_container):

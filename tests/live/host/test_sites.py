@@ -1,0 +1,47 @@
+"""The sites that are chosen in the libraries that people run, checked against objdump."""
+
+import re
+from functools import partial
+
+import pytest
+
+from lab.process import run
+from lab.servers.applications import BoringSsl
+from lab.servers.proxies import HaProxy
+from lab.servers.server import BUILT
+from tests.live.host.observing import doctor
+
+EMULATED = re.compile(r"push|j[a-z]+")
+
+
+def mnemonics_by_offset(library):
+    """Of every instruction in .text, decoded from its start."""
+    headers = run("objdump", "--section-headers", library)
+    address, offset = re.search(r"\.text +\w+ +(\w+) +\w+ +(\w+)", headers).groups()
+    listing = run("objdump", "--disassemble", "--no-show-raw-insn", "--section=.text", library)
+    return {
+        int(at, 16) - int(address, 16) + int(offset, 16): mnemonic
+        for at, mnemonic in re.findall(r"^ +(\w+):\t(\w+)", listing, re.MULTILINE)
+    }
+
+
+@pytest.mark.parametrize(
+    ("kind", "stepped"),
+    [
+        pytest.param(partial(HaProxy, openssl="1.1.1"), [], id="1.1.1"),
+        pytest.param(partial(HaProxy, openssl="3.0"), [], id="3.0"),
+        pytest.param(partial(HaProxy, openssl="3.5"), ["SSL_write_ex", "SSL_write"], id="3.5"),
+        pytest.param(BoringSsl, [], id="BoringSSL"),
+    ],
+)
+def test_sites_are_whole_instructions_of_the_cheap_kind(lab, unavailable, kind, stepped):
+    if not BUILT.exists():
+        unavailable("the servers are missing: run scripts/build-servers, on Debian for x86-64")
+    _, _, (server,) = doctor(lab, "--pid", lab.server(kind).pid)
+    (file,) = server["files"]
+    mnemonics = mnemonics_by_offset(file["path"])
+
+    assert len(file["sites"]) >= 3
+    for site in file["sites"]:
+        assert bool(EMULATED.fullmatch(mnemonics[site["offset"]])) == site["emulated"], site
+    assert [site["function"] for site in file["sites"] if not site["emulated"]] == stepped
