@@ -99,7 +99,7 @@ def test_clients_that_drip_bytes_are_cut_off_and_never_hold_up_spans(lab, nginx)
 
 @pytest.mark.parametrize(
     ("untraced", "traced", "flags", "warnings"),
-    [(250, 0, (), 1), (20, 0, (), 0)],
+    [(250, 0, (), 1), (250, 0, ("--sample", "0"), 1), (20, 0, (), 0), (250, 1, (), 0)],
 )
 def test_many_requests_with_no_traceparent_among_them_give_one_warning(
     lab, nginx, untraced, traced, flags, warnings
