@@ -13,8 +13,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     size_t step = 1 + data[0] / 2;
     struct transcript whole TL_CLEANUP(transcript_free) = transcribe(stream, responses, 0, size);
     struct transcript cut TL_CLEANUP(transcript_free) = transcribe(stream, responses, 0, step);
-    struct transcript replayed TL_CLEANUP(transcript_free) =
-        replay(&cut);
+    struct transcript replayed TL_CLEANUP(transcript_free) = replay(&cut);
 
     if (!tl_str_equal(tl_buf_str(&whole.text), tl_buf_str(&cut.text)) ||
         !tl_str_equal(tl_buf_str(&whole.text), tl_buf_str(&replayed.text)))

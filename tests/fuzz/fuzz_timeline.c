@@ -31,8 +31,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         char bytes[sizeof(struct tl_tls_event) + TL_MAX_CAPTURE];
     } buffer;
     struct tl_span_maker maker TL_CLEANUP(tl_span_maker_free) = {0};
-    struct tl_timeline *timeline TL_CLEANUP(tl_timeline_free) =
-        tl_timeline_new((struct tl_timeline_sink){.on_request = check_request, .context = &maker}, &policy);
+    struct tl_timeline *timeline TL_CLEANUP(tl_timeline_free) = tl_timeline_new(
+        (struct tl_timeline_sink){.on_request = check_request, .context = &maker}, &policy);
 
     for (size_t at = FILE_HEADER_SIZE + RECORD_HEADER_SIZE; at < size;) {
         size_t available = tl_min_size(size - at, sizeof buffer);

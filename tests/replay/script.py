@@ -23,10 +23,14 @@ def response(status=200, body="ok"):
 
 
 class Script:
+    NO_TLS = 16
+
     def __init__(self, flow=1, rtt_ms=100, first_seq=1000):
         self.events = []
         self.flow, self.rtt_ms, self.socket_id = flow, rtt_ms, 7
         self.run_delay_ms = 0
+        self.tls_flags = 0
+        self.unreadable = False
         self.first_seq = first_seq
         self.arrived = self.taken = self.written = self.sent = self.acked = first_seq + 1
         self.read_offset = self.write_offset = 0
@@ -51,7 +55,7 @@ class Script:
     def tls(self, ms, kind, data=b"", flags=SUCCEEDED, copied=None, took_ms=0):
         kept = data[:copied]
         fields = (r.ns(ms - took_ms), self.read_offset, self.write_offset, len(data), len(kept))
-        fields += (len(data) - len(kept), flags)
+        fields += (len(data) - len(kept), flags | self.tls_flags)
         return self.socket(ms, kind, struct.pack("<qQQ4I", *fields) + kept)
 
     def syn(self, ms, backlog_full=False):
@@ -61,8 +65,8 @@ class Script:
         self.packet(ms, r.PACKET_OUT, self.first_seq, self.arrived, flags=SYN | ACK)
 
     def describe(self, ms, again=False):
-        fields = (bytes([192, 0, 2]), b"nginx", 1234, 443, 50000, 4, 0, again)
-        self.socket(ms, r.DESCRIBED, struct.pack("<8s16sIHHBBB5x", *fields))
+        fields = (bytes([192, 0, 2]), b"nginx", 1234, 443, 50000, 4, 0, again, self.unreadable)
+        self.socket(ms, r.DESCRIBED, struct.pack("<8s16sIHHBBBB4x", *fields))
 
     def accept(self, ms):
         self.describe(ms)

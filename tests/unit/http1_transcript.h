@@ -8,7 +8,7 @@
 struct transcript {
     struct tl_http1 parser;
     struct tl_head head;
-    struct tl_buf text;    /* "fields|status;body bytes" and a newline, for each message */
+    struct tl_buf text;     /* "fields|status;body bytes" and a newline, for each message */
     struct tl_buf stand_in; /* the stream, as a recording would hold it */
     bool replays;
     bool stopped;
@@ -43,7 +43,8 @@ static inline void transcript_note(struct transcript *transcript, enum tl_http1_
 
 static inline void transcript_feed(struct transcript *transcript, struct tl_str fragment)
 {
-    struct tl_input input = {fragment, .is_stand_in = transcript->replays, .stand_in = &transcript->stand_in};
+    struct tl_input input = {fragment, .is_stand_in = transcript->replays,
+                             .stand_in = &transcript->stand_in};
 
     while (!transcript->stopped) {
         enum tl_http1_step step = tl_http1_parse(&transcript->parser, &input, &transcript->head);

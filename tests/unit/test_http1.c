@@ -12,8 +12,7 @@ static void check_cut(struct example example, bool responses, size_t first, size
 {
     struct transcript live TL_CLEANUP(transcript_free) =
         transcribe(tl_str_of(example.stream), responses, first, size);
-    struct transcript replayed TL_CLEANUP(transcript_free) =
-        replay(&live);
+    struct transcript replayed TL_CLEANUP(transcript_free) = replay(&live);
 
     assert_same_text(tl_buf_str(&live.text), tl_str_of(example.expected));
     assert_same_text(tl_buf_str(&replayed.text), tl_str_of(example.expected));

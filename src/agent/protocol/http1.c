@@ -48,8 +48,9 @@ static enum tl_http1_step begin_message(struct tl_http1 *parser, struct tl_input
     }
 
     /* Its first letter makes a replay begin the message now. The rest waits for the policy. */
-    if (parser->is_response ? first == 'H' : http1_is_method_character(first))
-        tl_input_keep(input, (struct tl_str){&first, 1});
+    bool may_begin = parser->is_response ? first == 'H' : http1_is_method_character(first);
+
+    tl_input_keep(input, may_begin ? (struct tl_str){&first, 1} : TL_STR("!"));
     tl_http1_reset(parser, parser->is_response);
     parser->state = parser->is_response ? IN_STATUS_LINE : IN_METHOD;
     return TL_HTTP1_BEGIN;

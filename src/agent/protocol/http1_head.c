@@ -120,7 +120,10 @@ static enum tl_http1_step read_target(struct tl_http1 *parser, struct tl_input *
 
     switch (parser->state) {
     case AT_TARGET:
-        return go_to(parser, first == '/' || first == '*' ? IN_PATH : IN_AUTHORITY);
+        if (first != '*')
+            return go_to(parser, first == '/' ? IN_PATH : IN_AUTHORITY);
+        tl_head_append(head, TL_FIELD_PATH, TL_STR("*"));
+        return go_to(parser, IN_QUERY);
     case IN_AUTHORITY:
         return read_authority(parser, input, head);
     case IN_PATH:

@@ -55,15 +55,17 @@ static const char *find_match(const struct tl_patterns *patterns, struct tl_str 
     return NULL;
 }
 
-static void mask_path(struct tl_head *head)
+static bool mask_path(struct tl_head *head)
 {
     struct tl_buf masked TL_CLEANUP(tl_buf_free) = {0};
+    bool changed = tl_path_mask(tl_head_get(head, TL_FIELD_PATH), &masked);
 
-    if (tl_path_mask(tl_head_get(head, TL_FIELD_PATH), &masked))
+    if (changed)
         tl_head_replace(head, TL_FIELD_PATH, masked.failed ? TL_STR("") : tl_buf_str(&masked));
+    return changed;
 }
 
-void tl_policy_apply(const struct tl_policy *policy, struct tl_head *head)
+static void apply_patterns(const struct tl_policy *policy, struct tl_head *head)
 {
     struct tl_str path = tl_head_get(head, TL_FIELD_PATH);
     const char *route = find_match(&policy->routes, path);
@@ -72,14 +74,20 @@ void tl_policy_apply(const struct tl_policy *policy, struct tl_head *head)
         /* The method stays, since a HEAD request changes how its response is read. */
         for (enum tl_field field = TL_FIELD_PATH; field < TL_FIELD_COUNT; field++)
             tl_head_replace(head, field, TL_STR(""));
-        head->marks = TL_HEAD_IGNORED;
+        head->marks |= TL_HEAD_IGNORED;
     } else if (route && !(head->marks & TL_HEAD_ROUTED)) {
         tl_head_replace(head, TL_FIELD_PATH, tl_str_of(route));
         head->marks |= TL_HEAD_ROUTED;
-    } else if (!policy->unmasked && !(head->marks & (TL_HEAD_ROUTED | TL_HEAD_GRPC))) {
-        mask_path(head);
     }
+}
 
+void tl_policy_apply(const struct tl_policy *policy, struct tl_head *head)
+{
+    apply_patterns(policy, head);
+
+    /* Without its parameters, the path may match after all. */
+    if (!policy->unmasked && !(head->marks & TL_HEAD_ROUTED) && mask_path(head))
+        apply_patterns(policy, head);
     for (size_t i = 0; i < TL_COUNT(omittable); i++) {
         if (policy->omitted & 1u << i)
             tl_head_replace(head, omittable[i], TL_STR(""));

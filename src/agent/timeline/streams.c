@@ -93,7 +93,8 @@ static struct tl_exchange *end_request_block(struct tl_streams *streams,
     bool is_head = exchange && !exchange->has_head;
 
     /* The trailers of a stream that began before we did have no method, and nothing hidden. */
-    if (is_head && !parser->block.is_partial && !exchange->head.fields[TL_FIELD_METHOD].present) {
+    if (is_head && !parser->block.is_partial &&
+        tl_head_get(&exchange->head, TL_FIELD_METHOD).len == 0) {
         tl_exchanges_drop(streams->exchanges, exchange);
         exchange = NULL;
         is_head = false;
