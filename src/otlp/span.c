@@ -33,3 +33,10 @@ int64_t tl_attributes_int(const struct tl_attributes *list, const char *key, int
 
     return found ? found->integer : fallback;
 }
+
+double tl_attributes_double(const struct tl_attributes *list, const char *key, double fallback)
+{
+    const struct tl_attribute *found = find(list, tl_str_of(key), TL_VALUE_DOUBLE);
+
+    return found ? found->real : fallback;
+}

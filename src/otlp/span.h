@@ -111,4 +111,5 @@ static inline void tl_attributes_add_int(struct tl_attributes *list, const char 
 
 /* A missing attribute, or one of another type, reads as empty or as the fallback. */
 struct tl_str tl_attributes_string(const struct tl_attributes *list, const char *key);
+double tl_attributes_double(const struct tl_attributes *list, const char *key, double fallback);
 int64_t tl_attributes_int(const struct tl_attributes *list, const char *key, int64_t fallback);

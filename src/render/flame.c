@@ -48,7 +48,7 @@ static double group_ns(const struct tl_route *route, enum tl_group group)
 }
 
 static void add_frame(struct graph *graph, enum row row, struct tl_str name, const char *fill,
-                      double ns, size_t requests)
+                      double ns, double requests)
 {
     struct tl_duration_text time = duration(ns);
     char detail[128];
@@ -57,8 +57,8 @@ static void add_frame(struct graph *graph, enum row row, struct tl_str name, con
     if (ns == 0)
         return;
     if (requests > 1)
-        snprintf(detail + len, sizeof detail - (size_t)len, ", a mean of %s over %zu requests",
-                 duration(ns / (double)requests).text, requests);
+        snprintf(detail + len, sizeof detail - (size_t)len, ", a mean of %s over %.0f requests",
+                 duration(ns / requests).text, requests);
     tl_svg_frame(graph->out,
                  &(struct tl_svg_frame){
                      .x = TL_SVG_MARGIN + GRAPH_WIDTH * graph->filled_ns[row] / graph->total_ns,
@@ -128,8 +128,8 @@ void tl_render_flame(struct tl_buf *out, const struct tl_requests *requests)
     const struct tl_route *all = &routes.all;
     struct graph graph = {.out = out, .total_ns = all->total_ns};
 
-    snprintf(title, sizeof title, "Where %zu request%s spent %s", all->requests,
-             plural(all->requests), duration(all->total_ns).text);
+    snprintf(title, sizeof title, "Where %.0f request%s spent %s", all->requests,
+             plural((size_t)all->requests), duration(all->total_ns).text);
     tl_svg_begin(out, HEIGHT, title,
                  "A frame's width is its share of the time; left to right is not time order. "
                  "Hover for the figures.");

@@ -50,7 +50,7 @@ static void add_spread(struct tl_screen *screen, const char *name, const char *n
 {
     char count[24];
 
-    snprintf(count, sizeof count, "%zu", spread->count);
+    snprintf(count, sizeof count, "%.0f", spread->count);
     tl_screen_move(screen, TL_SCREEN_INDENT);
     tl_screen_printf(screen, name_style, "%-*s", TL_NAME_COLUMNS, name);
     add_cells(screen, style,
@@ -76,7 +76,9 @@ static void add_group_of_phases(struct tl_screen *screen, const struct tl_summar
 
 static void add_percentiles(struct tl_screen *screen, const struct tl_summary *summary)
 {
-    tl_screen_printf(screen, TL_STYLE_BOLD, "%zu requests", summary->total.count);
+    tl_screen_printf(screen, TL_STYLE_BOLD, "%.0f requests", summary->total.count);
+    if (summary->sampled)
+        tl_screen_printf(screen, TL_STYLE_DIM, ", estimated from %zu", summary->sampled);
     tl_screen_end_line(screen);
     tl_screen_move(screen, TL_SCREEN_INDENT);
     tl_screen_printf(screen, TL_STYLE_DIM, "%-*s", TL_NAME_COLUMNS, "phase");
@@ -103,7 +105,7 @@ static const char *cause_style(enum tl_cause cause)
 
 static void add_causes(struct tl_screen *screen, const struct tl_summary *summary)
 {
-    size_t left[TL_CAUSE_COUNT];
+    double left[TL_CAUSE_COUNT];
 
     memcpy(left, summary->causes, sizeof left);
     add_title(screen, "Causes");
@@ -116,8 +118,8 @@ static void add_causes(struct tl_screen *screen, const struct tl_summary *summar
             break;
         tl_screen_move(screen, TL_SCREEN_INDENT);
         tl_screen_printf(screen, cause_style(most), "%-*s", TL_NAME_COLUMNS, tl_cause_names[most]);
-        tl_screen_printf(screen, TL_STYLE_PLAIN, "%*zu", COUNT_COLUMNS, left[most]);
-        add_share(screen, cause_style(most), (double)left[most] / (double)summary->total.count);
+        tl_screen_printf(screen, TL_STYLE_PLAIN, "%*.0f", COUNT_COLUMNS, left[most]);
+        add_share(screen, cause_style(most), left[most] / summary->total.count);
         tl_screen_end_line(screen);
         left[most] = 0;
     }
@@ -132,7 +134,7 @@ static void add_gaps(struct tl_screen *screen, const struct tl_summary *summary)
 
         if (summary->gaps[gap] == 0)
             continue;
-        snprintf(text, sizeof text, "%s, in %zu of %zu", tl_gaps[gap].text, summary->gaps[gap],
+        snprintf(text, sizeof text, "%s, in %.0f of %.0f", tl_gaps[gap].text, summary->gaps[gap],
                  summary->total.count);
         tl_screen_wrap(screen, TL_STYLE_PLAIN, tl_str_of(text), TL_SCREEN_INDENT);
         tl_screen_end_line(screen);

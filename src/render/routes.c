@@ -25,10 +25,10 @@ static void add_request(struct tl_route *route, const struct tl_request *request
 {
     struct tl_totals totals = tl_budget_totals(&request->budget);
 
-    route->requests++;
-    route->total_ns += (double)totals.total_ns;
+    route->requests += request->weight;
+    route->total_ns += (double)totals.total_ns * request->weight;
     for (enum tl_phase phase = 0; phase < TL_PHASE_COUNT; phase++)
-        route->phase_ns[phase] += (double)totals.phase_ns[phase];
+        route->phase_ns[phase] += (double)totals.phase_ns[phase] * request->weight;
 }
 
 static void add_route(struct tl_route *sum, const struct tl_route *route)

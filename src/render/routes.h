@@ -9,8 +9,8 @@
 struct tl_route {
     struct tl_str method;
     struct tl_str path;
-    size_t paths; /* distinct pairs of method and path in it */
-    size_t requests;
+    size_t paths;    /* distinct pairs of method and path in it */
+    double requests; /* by their weights, as are the sums */
     double total_ns;
     double phase_ns[TL_PHASE_COUNT];
 };

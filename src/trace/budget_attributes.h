@@ -5,6 +5,8 @@
 #include "otlp/span.h"
 #include "trace/budget.h"
 
+#define TL_SAMPLING_WEIGHT "throughline.sampling.weight"
+
 /* The most attributes that a budget adds. */
 #define TL_BUDGET_ATTRIBUTES (TL_PHASE_COUNT + 12)
 

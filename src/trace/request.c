@@ -5,6 +5,15 @@
 #include "base/macros.h"
 #include "trace/budget_attributes.h"
 
+#define GREATEST_WEIGHT 1e12
+
+static double weight_of(const struct tl_attributes *attributes)
+{
+    double weight = tl_attributes_double(attributes, TL_SAMPLING_WEIGHT, 1);
+
+    return weight >= 1 && weight <= GREATEST_WEIGHT ? weight : 1;
+}
+
 int tl_request_from_span(struct tl_request *request, const struct tl_otlp_span *span,
                          struct tl_piece pieces[TL_MAX_PIECES])
 {
@@ -35,6 +44,7 @@ int tl_request_from_span(struct tl_request *request, const struct tl_otlp_span *
         .error = tl_attributes_string(attributes, "error.type"),
         .status = tl_max(tl_attributes_int(attributes, "http.response.status_code", 0), 0),
         .start_ns = start_ns,
+        .weight = weight_of(attributes),
         .budget = budget,
     };
     return 0;

@@ -12,6 +12,7 @@ struct tl_request {
     struct tl_str error;     /* the span's error.type, or empty */
     int64_t status;          /* 0 when none was seen */
     int64_t start_ns;        /* when the client began, since the Unix epoch */
+    double weight;           /* how many requests it stands for in a sample; at least 1 */
     struct tl_budget budget; /* has at least one piece; the first starts at zero */
 };
 

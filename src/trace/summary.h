@@ -1,4 +1,4 @@
-/* What many requests have in common. */
+/* What many requests have in common. Each counts as many times as its weight says. */
 #pragma once
 
 #include "trace/requests.h"
@@ -7,7 +7,7 @@
 
 /* Percentiles are by nearest rank, so each is a time that some request really took. */
 struct tl_spread {
-    size_t count;
+    double count;
     int64_t p50_ns;
     int64_t p90_ns;
     int64_t p99_ns;
@@ -16,10 +16,11 @@ struct tl_spread {
 };
 
 struct tl_summary {
+    size_t sampled; /* how many there really are, if that is fewer than they stand for */
     struct tl_spread total;
     struct tl_spread phases[TL_PHASE_COUNT]; /* each over the requests that had the phase */
-    size_t causes[TL_CAUSE_COUNT];           /* how many requests each explains */
-    size_t gaps[TL_GAP_COUNT];
+    double causes[TL_CAUSE_COUNT];           /* how many requests each explains */
+    double gaps[TL_GAP_COUNT];
     const struct tl_request *slowest[TL_SLOWEST_KEPT]; /* slowest first */
     size_t slowest_count;
 };

@@ -163,6 +163,19 @@ def test_many_requests_lead_with_percentiles(two_hundred: list[Request]) -> None
     assert figures("total") == ["200", "105", "189", "820", "900"]
 
 
+def test_a_sample_is_summed_up_by_its_weights() -> None:
+    quick = [Request([piece("application", 10)], n).span() for n in range(1, 5)]
+    slow = [Request([piece("accept_queue", 900)], n).span() for n in range(5, 9)]
+    for span in quick:
+        weight = {"key": "throughline.sampling.weight", "value": {"doubleValue": 24}}
+        span["attributes"].append(weight)
+    text = explain(line(export(quick + slow))).out
+
+    assert text.startswith("100 requests, estimated from 8\n")
+    assert re.findall(r"\d+", row(text, "total")) == ["100", "10", "10", "900", "900"]
+    assert re.search(r"accept_backlog +4 +4%", text)
+
+
 def test_many_requests_count_causes_and_name_the_slowest(two_hundred: list[Request]) -> None:
     text = explain(lines(*two_hundred)).out
     causes, slowest = text.split("Causes\n")[1].split("Slowest\n")

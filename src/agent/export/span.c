@@ -165,8 +165,8 @@ int tl_make_request_span(struct tl_span_maker *maker, const struct tl_export *ex
     };
     set_context(maker, export);
     if (export->weight != 1)
-        tl_attributes_add(&maker->span.attributes, "throughline.sampling.weight", TL_VALUE_DOUBLE)
-            ->real = export->weight;
+        tl_attributes_add(&maker->span.attributes, TL_SAMPLING_WEIGHT, TL_VALUE_DOUBLE)->real =
+            export->weight;
     if (request->head)
         add_http(&maker->span, request);
     set_error(maker, request);
