@@ -1,6 +1,6 @@
 """An HTTP/2 client that does nothing unasked but acknowledge SETTINGS.
 
-It never widens a window on its own, and ignores the server's: keep uploads under 64 KB.
+It never widens a window on its own, and ignores the server's: keep each upload under 64 KB.
 """
 
 from collections.abc import Callable
