@@ -141,10 +141,12 @@ def test_a_connection_whose_tls_cannot_be_read_is_one_internal_span():
     for ms in range(420, 2000, 10):
         script.receive(ms)
         script.arrive(ms + 5, 50)
-    script.hang_up(2000)
-    script.close(2001)
+    script.receive(2700)
+    script.hang_up(3000)
+    script.close(3001)
     (span,) = Replay(script.events).spans
-    assert (span.name, span.kind, span.end_ns - span.start_ns) == ("connection", 1, 1900 * 10**6)
+    assert (span.name, span.kind, span.end_ns - span.start_ns) == ("connection", 1, 2900 * 10**6)
+    assert span.attributes["throughline.tcp.longest_unread_ns"] == 705 * 10**6
     assert phases_ms(span) == {
         "tcp_handshake": 100,
         "request_transit": 50,

@@ -144,6 +144,9 @@ static void add_connection(struct tl_span_maker *maker, const struct tl_served *
                              peers->ip_version == 4 ? TL_STR("ipv4") : TL_STR("ipv6"));
     tl_attributes_add_string(list, "throughline.client.network", tl_str_of(peers->client_network));
     tl_attributes_add_int(list, "process.pid", peers->pid);
+    if (request->longest_unread_ns)
+        tl_attributes_add_int(list, "throughline.tcp.longest_unread_ns",
+                              request->longest_unread_ns);
     if (request->last_ack_ns)
         tl_attributes_add_int(list, "throughline.tcp.last_ack_ns", request->last_ack_ns);
     if (request->tls_start_ns != request->tls_end_ns) {

@@ -5,6 +5,9 @@
 /* The most that a peer may grow its table to. Servers seldom allow over 4,096 bytes. */
 #define MAX_TABLE_BYTES 65536
 
+/* No server takes a block that decodes to more. One that does is a bomb. */
+#define MAX_DECODED_BYTES (4 * 1024 * 1024)
+
 /* A name that no real header can have, and as many entries as fit the usual table. */
 #define PLACEHOLDER "?"
 #define PLACEHOLDERS 128
@@ -71,8 +74,12 @@ bool tl_header_block_decode(struct tl_header_block *block, struct tl_str fragmen
         if (used < 0)
             return false;
         tl_str_take(&fragment, (size_t)used);
-        if (flags & NGHTTP2_HD_INFLATE_EMIT)
+        if (flags & NGHTTP2_HD_INFLATE_EMIT) {
+            block->decoded_bytes += header.namelen + header.valuelen;
+            if (block->decoded_bytes > MAX_DECODED_BYTES)
+                return false;
             use_header(block, &header, is_stand_in, head);
+        }
         if (flags & NGHTTP2_HD_INFLATE_FINAL)
             return nghttp2_hd_inflate_end_headers(block->inflater) == 0;
         if (!(flags & NGHTTP2_HD_INFLATE_EMIT) && fragment.len == 0)
@@ -98,6 +105,7 @@ bool tl_header_block_begin(struct tl_header_block *block)
          nghttp2_hd_inflate_change_table_size(block->inflater, MAX_TABLE_BYTES) != 0 ||
          (block->table_unknown && !fill_with_placeholders(block))))
         return false;
+    block->decoded_bytes = 0;
     block->is_partial = false;
     block->status = 0;
     block->grpc_status = -1;

@@ -14,6 +14,7 @@ struct tl_header_block {
     bool table_unknown;
 
     /* Of the latest block. */
+    size_t decoded_bytes;
     bool is_partial;
     uint16_t status;     /* or 0 */
     int16_t grpc_status; /* or -1 */

@@ -48,6 +48,10 @@ bool tl_http2_has_place(const struct tl_http2 *parser);
 /* Whether the input begins with frames, beyond reasonable doubt. */
 bool tl_http2_looks_framed(const struct tl_input *input);
 
+/* The stream that the input names if it begins with a HEADERS frame's header, or 0. That alone
+ * is no proof, but a stream that is known to await its response is. */
+uint32_t tl_http2_leading_stream(const struct tl_input *input);
+
 /* Whether it begins with what a server sends first. */
 bool tl_http2_looks_like_greeting(const struct tl_input *input);
 

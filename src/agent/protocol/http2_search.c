@@ -44,12 +44,24 @@ bool tl_http2_looks_framed(const struct tl_input *input)
     return has_headers || (input->rest.len > 0 && rest.len == 0 && input->uncopied == 0);
 }
 
-bool tl_http2_looks_like_greeting(const struct tl_input *input)
+static bool begins_with(const struct tl_input *input, uint8_t type, struct frame *frame)
 {
     if (input->rest.len < FRAME_HEADER_LEN)
         return false;
+    *frame = read_frame((const uint8_t *)input->rest.data);
+    return frame->type == type && is_usual(*frame);
+}
 
-    struct frame frame = read_frame((const uint8_t *)input->rest.data);
+uint32_t tl_http2_leading_stream(const struct tl_input *input)
+{
+    struct frame frame;
 
-    return frame.type == NGHTTP2_SETTINGS && frame.flags == 0 && is_usual(frame);
+    return begins_with(input, NGHTTP2_HEADERS, &frame) ? frame.stream : 0;
+}
+
+bool tl_http2_looks_like_greeting(const struct tl_input *input)
+{
+    struct frame frame;
+
+    return begins_with(input, NGHTTP2_SETTINGS, &frame) && frame.flags == 0;
 }

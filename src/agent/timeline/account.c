@@ -281,6 +281,7 @@ void tl_account_for_connection(struct tl_connection *connection, int64_t end_ns)
         .claims = &claims,
         .request = {.peers = &connection->peers,
                     .grpc_status = -1,
+                    .longest_unread_ns = connection->longest_unread_ns,
                     .budget.facts.min_rtt_ns = connection->path.min_rtt_ns},
         .span_start_ns = arrival_ns,
         .span_end_ns = tl_max(end_ns, setup->received_ns),

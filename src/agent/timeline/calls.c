@@ -33,7 +33,9 @@ void tl_on_received(struct tl_connection *connection, const struct tl_thread *th
     if (is_first)
         connection->setup.received_ns = now_ns;
 
-    /* Where no request can be told from the next, only the first wait is of use. */
+    /* Where no request can be told from the next, only the first wait has a place in a budget. */
+    if (since_ns)
+        connection->longest_unread_ns = tl_max(connection->longest_unread_ns, now_ns - since_ns);
     if (is_first || !connection->peers.is_unreadable || connection->past_setup)
         add_unread_time(connection, thread, since_ns, now_ns);
     else

@@ -31,10 +31,11 @@ struct tl_connection {
 
     struct tl_waits unread; /* socket_queue and run_queue */
     int64_t taken_ns;       /* when the server last read, from the socket or from its library */
-    int64_t used_ns;        /* when it last did anything here */
-    int64_t wrote_ns;       /* when it last wrote plaintext */
-    int64_t hangup_ns;      /* the first FIN or RST */
-    uint64_t skipping[2];   /* the offsets last given to on_skippable: writes, then reads */
+    int64_t longest_unread_ns;
+    int64_t used_ns;      /* when it last did anything here */
+    int64_t wrote_ns;     /* when it last wrote plaintext */
+    int64_t hangup_ns;    /* the first FIN or RST */
+    uint64_t skipping[2]; /* the offsets last given to on_skippable: writes, then reads */
     enum tl_ending hangup;
     uint8_t window_scale;
     bool described;

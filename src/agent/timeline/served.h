@@ -45,7 +45,8 @@ struct tl_served {
     int64_t last_ack_ns;  /* 0 if there was none */
     int64_t tls_start_ns; /* both 0 unless the budget includes a handshake */
     int64_t tls_end_ns;
-    int64_t blocked_ns; /* the sum of its waits on HTTP/2's flow control */
+    int64_t blocked_ns;        /* the sum of its waits on HTTP/2's flow control */
+    int64_t longest_unread_ns; /* of a whole connection */
     struct tl_budget budget;
 };
 

@@ -213,7 +213,9 @@ void tl_streams_on_plaintext(struct tl_streams *streams, bool reads, struct tl_i
     struct tl_http2 *parser = reads ? &streams->requests : &streams->responses;
     enum tl_http2_step step;
 
-    if (!tl_http2_has_place(parser) && tl_http2_looks_framed(input))
+    if (!tl_http2_has_place(parser) &&
+        (tl_http2_looks_framed(input) ||
+         (!reads && find(streams, tl_http2_leading_stream(input), false))))
         tl_http2_resume(parser);
 
     while ((step = tl_http2_parse(parser, input, reads ? head_being_read(streams) : NULL)) !=
