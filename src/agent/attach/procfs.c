@@ -187,6 +187,28 @@ void tl_proc_each_socket(uint32_t pid, void (*visit)(void *context, uint64_t ino
     }
 }
 
+struct seen_files {
+    uint64_t keys[1024];
+    size_t count;
+};
+
+/* False for one that has been seen, and once there are too many. */
+static bool note_file(struct seen_files *seen, const char *device, uint64_t inode)
+{
+    char *colon;
+    uint64_t major = strtoull(device, &colon, 16);
+    uint64_t key = tl_mix(major << 32 | strtoull(colon + 1, NULL, 16)) + inode;
+
+    for (size_t i = 0; i < seen->count; i++) {
+        if (seen->keys[i] == key)
+            return false;
+    }
+    if (seen->count == TL_COUNT(seen->keys))
+        return false;
+    seen->keys[seen->count++] = key;
+    return true;
+}
+
 int tl_proc_each_code_file(uint32_t pid,
                            void (*visit)(void *context, const struct tl_mapping *mapping),
                            void *context)
@@ -194,21 +216,27 @@ int tl_proc_each_code_file(uint32_t pid,
     enum {
         RANGE = 0,
         ACCESS = 1,
+        DEVICE = 3,
         INODE = 4,
         PATH = 5,
-        FIELDS = 6,
-        MAX_FILES = 1024
+        FIELDS = 6
     };
     FILE *file TL_CLEANUP(tl_close_file) = fopen(tl_proc_path(pid, "maps").text, "re");
     char *line TL_CLEANUP(tl_free) = NULL;
     size_t capacity = 0;
+    struct seen_files seen = {0};
     char *fields[FIELDS];
 
     if (!file)
         return -errno;
-    for (int files = 0; files < MAX_FILES && getline(&line, &capacity, file) > 0;) {
+    while (getline(&line, &capacity, file) > 0) {
         if (split_fields(line, fields, FIELDS) < FIELDS || !strchr(fields[ACCESS], 'x') ||
             fields[PATH][0] != '/')
+            continue;
+
+        uint64_t inode = strtoull(fields[INODE], NULL, 10);
+
+        if (!note_file(&seen, fields[DEVICE], inode))
             continue;
 
         /* The same range as in `maps`, but without leading zeros. */
@@ -217,9 +245,7 @@ int tl_proc_each_code_file(uint32_t pid,
         unsigned long long start = strtoull(fields[RANGE], &dash, 16);
 
         snprintf(name, sizeof name, "map_files/%llx-%llx", start, strtoull(dash + 1, NULL, 16));
-        visit(context, &(struct tl_mapping){fields[PATH], strtoull(fields[INODE], NULL, 10),
-                                            tl_proc_path(pid, name)});
-        files++;
+        visit(context, &(struct tl_mapping){fields[PATH], inode, tl_proc_path(pid, name)});
     }
     return 0;
 }

@@ -68,7 +68,8 @@ struct tl_mapping {
     struct tl_proc_path handle;
 };
 
-/* Visits the files that a process has mapped as code. Returns -EACCES if it may not look. */
+/* Visits the files that a process has mapped as code, each once. Returns -EACCES if it may not
+ * look. */
 int tl_proc_each_code_file(uint32_t pid,
                            void (*visit)(void *context, const struct tl_mapping *mapping),
                            void *context);

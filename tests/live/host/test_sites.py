@@ -6,12 +6,24 @@ from functools import partial
 import pytest
 
 from lab.process import run
-from lab.servers.applications import BoringSsl
+from lab.servers.applications import BoringSsl, Node
 from lab.servers.proxies import HaProxy
 from lab.servers.server import BUILT
 from tests.live.host.observing import doctor
 
 EMULATED = re.compile(r"push|j[a-z]+")
+
+
+@pytest.fixture(autouse=True)
+def built_servers(unavailable):
+    if not BUILT.exists():
+        unavailable("the servers are missing: run scripts/build-servers, on Debian for x86-64")
+
+
+def test_a_program_that_maps_itself_many_times_is_one_file(lab):
+    node = lab.server(Node)
+    _, _, (server,) = doctor(lab, "--pid", node.pid)
+    assert [file["path"] for file in server["files"]] == [str(node.exe)]
 
 
 def mnemonics_by_offset(library):
@@ -34,9 +46,7 @@ def mnemonics_by_offset(library):
         pytest.param(BoringSsl, [], id="BoringSSL"),
     ],
 )
-def test_sites_are_whole_instructions_of_the_cheap_kind(lab, unavailable, kind, stepped):
-    if not BUILT.exists():
-        unavailable("the servers are missing: run scripts/build-servers, on Debian for x86-64")
+def test_sites_are_whole_instructions_of_the_cheap_kind(lab, kind, stepped):
     _, _, (server,) = doctor(lab, "--pid", lab.server(kind).pid)
     (file,) = server["files"]
     mnemonics = mnemonics_by_offset(file["path"])
