@@ -24,7 +24,7 @@ from lab.tls import Certificate, PrivateOpenSsl, mapped_tls_libraries
 BUILT = paths.ROOT / "build/servers"
 PROGRAMS = Path(__file__).with_name("programs")
 
-_LISTENING = "0A"
+_SOCKET_ROW = re.compile(r": \w+:(\w{4}) \w+:(\w{4})(?: +\S+){6} +(\d+)")
 _LOG_LINE = re.compile(r"00-(\w{32})-\S+ (\S+) (\d+)\n")
 
 
@@ -94,6 +94,9 @@ class Server(ABC):
         wait_for(f"{at_least} log lines", lambda: len(self._log_lines()) >= at_least)
         return [Served(trace_id, path, int(status)) for trace_id, path, status in self._log_lines()]
 
+    def has_accepted(self, client_port: int) -> bool:
+        return self._has_socket(client_port)
+
     def pause(self) -> None:
         """Stops every thread. The kernel goes on completing handshakes and taking in bytes."""
         os.kill(self.pid, signal.SIGSTOP)
@@ -125,10 +128,16 @@ class Server(ABC):
         return _LOG_LINE.findall(self._process.stdout)
 
     def _listens(self) -> bool:
+        return self._has_socket(peer_port=0)
+
+    def _has_socket(self, peer_port: int) -> bool:
+        """A listener's peer has port 0, and a connection has no inode until it is accepted."""
         with self.site.namespace.entered():
             tables = [Path(f"/proc/thread-self/net/{name}").read_text() for name in ("tcp", "tcp6")]
-        rows = map(str.split, "".join(tables).splitlines())
-        return any(row[1].endswith(f":{self.port:04X}") and row[3] == _LISTENING for row in rows)
+        return any(
+            (int(local, 16), int(peer, 16)) == (self.port, peer_port) and inode != "0"
+            for local, peer, inode in _SOCKET_ROW.findall("".join(tables))
+        )
 
     def _check_private(self) -> None:
         if str(self.exe) not in Path(f"/proc/{self.pid}/maps").read_text():

@@ -2,7 +2,7 @@ import pytest
 
 from lab.servers.server import BUILT
 
-pytest.register_assert_rewrite("tests.live.servers.traffic")
+pytest.register_assert_rewrite("tests.live.servers.checks")
 
 
 @pytest.fixture(autouse=True)

@@ -10,15 +10,14 @@ from lab.network import DIRECT
 from lab.servers.applications import Go, Java, PythonThreads
 from lab.servers.proxies import Envoy, NginxProxy
 from tests.live.checks import assert_one_span_each, assert_usual_cause
-from tests.live.servers.traffic import (
-    DELAY_MS,
+from tests.live.servers.checks import (
     TRIALS,
     assert_delay_is_application_time,
     assert_download_lasts_until_delivery,
     assert_only_growth,
     assert_spans_are_the_log,
-    load_connections,
 )
+from tests.live.servers.traffic import DELAY_MS, load_connections
 
 
 @pytest.mark.parametrize("kind", [Envoy, Go, Java])
