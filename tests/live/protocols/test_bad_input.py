@@ -7,7 +7,7 @@ from contextlib import contextmanager, suppress
 import pytest
 
 from bench.footprint import peak_resident
-from lab import frames
+from lab import frames, hpack
 from lab.clock import wait_for
 from lab.frames import END_HEADERS, END_STREAM, Kind
 from lab.messages import Request
@@ -89,6 +89,21 @@ def test_noise_after_a_preface_gives_no_span(h2):
 
     assert_one_span_each(capture, responses)
     assert capture.counts["malformed"] > 0
+
+
+def test_an_hpack_bomb_is_counted(h2):
+    """Each is 16 KB that stand for 64 MB: one entry that fills the table, named over and over."""
+    bombs = 10
+    with beside_a_good_connection(h2) as (_, responses):
+        for name in ("user-agent", "x-bomb") * (bombs // 2):
+            bad = h2.client()
+            block = hpack.literals(bad.fields(Request()))
+            block += hpack.literals([(name, "a" * 4000)], indexing=True) + b"\xbe" * 16_000
+            send_until_dismissed(bad.wire, frames.headers(1, block, END_STREAM))
+    capture = h2.agent.stop()
+
+    assert_only_errors_besides(capture, responses)
+    assert capture.counts["malformed"] == bombs
 
 
 @pytest.mark.parametrize("protocol", ["https", "h2"])

@@ -16,14 +16,20 @@ from lab.process import Process
 SYSTEM_PYTHON = "/usr/bin/python3"  # Debian's grpcio is outside the virtual environment.
 
 
-def test_h2load_with_32_concurrent_streams(http2):
-    targets = [f"/status/{status}" for status in STATUSES]
-    targets += ["/feed?bytes=40000&sleep_ms=5", http2.nginx.add_file("photo", 100_000)]
-    load = ("--requests=2000", "--clients=2", "--max-concurrent-streams=32")
-    http2.run_client("h2load", *load, *map(http2.url, targets))
-    capture = http2.agent.stop(after_spans=2000)
+@pytest.fixture(params=["h2", "h2c"])
+def roomy(serve, request):
+    """The ring holds all that the test sends, so the agent's speed does not matter."""
+    return serve(request.param).trace("--ring-size", "64M")
 
-    http2.assert_as_logged(capture, 2000)
+
+def test_h2load_with_32_concurrent_streams(roomy):
+    targets = [f"/status/{status}" for status in STATUSES]
+    targets += ["/feed?bytes=40000&sleep_ms=5", roomy.nginx.add_file("photo", 100_000)]
+    load = ("--requests=2000", "--clients=2", "--max-concurrent-streams=32")
+    roomy.run_client("h2load", *load, *map(roomy.url, targets))
+    capture = roomy.agent.stop(after_spans=2000)
+
+    roomy.assert_as_logged(capture, 2000)
     streams = {
         (span.attributes["client.port"], span.attributes["throughline.http2.stream_id"])
         for span in capture.spans
@@ -32,19 +38,19 @@ def test_h2load_with_32_concurrent_streams(http2):
     assert len(streams) == 2000
 
 
-def test_curl_with_a_large_upload_and_a_large_download(http2):
-    upload = http2.lab.folder("upload") / "photo"
+def test_curl_with_a_large_upload_and_a_large_download(roomy):
+    upload = roomy.lab.folder("upload") / "photo"
     upload.write_bytes(bytes(3_000_000))
-    put, get = Request("/photos?status=201"), Request(http2.nginx.add_file("film", 30_000_000))
+    put, get = Request("/photos?status=201"), Request(roomy.nginx.add_file("film", 30_000_000))
     for request, options in ((put, ("--upload-file", upload)), (get, ())):
-        http2.run_client(
+        roomy.run_client(
             *("curl", "--silent", "--show-error", "--http2-prior-knowledge", "--noproxy", "*"),
-            *("--cacert", http2.lab.certificate.path, "--output", os.devnull, *options),
-            *("--header", f"traceparent: {request.traceparent}", http2.url(request.target)),
+            *("--cacert", roomy.lab.certificate.path, "--output", os.devnull, *options),
+            *("--header", f"traceparent: {request.traceparent}", roomy.url(request.target)),
         )
-    capture = http2.agent.stop(after_spans=2)
+    capture = roomy.agent.stop(after_spans=2)
 
-    http2.assert_as_logged(capture, 2)
+    roomy.assert_as_logged(capture, 2)
     assert capture.requests[put.trace_id].attributes["http.request.body.size"] == 3_000_000
     assert capture.requests[get.trace_id].attributes["http.response.body.size"] == 30_000_000
 

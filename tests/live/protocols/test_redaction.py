@@ -44,7 +44,7 @@ def test_the_search_finds_a_secret_in_a_header_block():
         assert not holds(block, EMAIL)
 
 
-@pytest.mark.parametrize("protocol", ["h2"])
+@pytest.mark.parametrize("protocol", ["h2", "h2c"])
 def test_no_secret_leaves_an_http2_connection_however_it_was_coded(serve, protocol):
     places = ("query", "cookie", "authorization", "key", "name", "referer", "body", "older")
     hidden = {place: secrets.token_hex(20) for place in places}
