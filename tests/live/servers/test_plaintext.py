@@ -12,7 +12,6 @@ from lab.servers.proxies import Envoy, NginxProxy
 from tests.live.checks import assert_one_span_each, assert_usual_cause
 from tests.live.servers.checks import (
     TRIALS,
-    assert_delay_is_application_time,
     assert_download_lasts_until_delivery,
     assert_only_growth,
     assert_spans_are_the_log,
@@ -27,13 +26,6 @@ def test_plaintext_gives_the_spans_of_the_access_log(lab, kind):
     capture = assert_spans_are_the_log(agent, server, load_connections(lab, server))
 
     assert {span.attributes["url.scheme"] for span in capture.spans} == {"http"}
-
-
-@pytest.mark.parametrize("kind", [Envoy, Go, Java])
-def test_a_delay_in_a_plaintext_handler_is_application_time(lab, kind):
-    server = lab.server(kind, tls=False)
-    agent = lab.agent("--pid", server.pid, "--no-tls")
-    assert_delay_is_application_time(lab, agent, server, tls=None)
 
 
 @pytest.mark.parametrize("kind", [Go, Java])

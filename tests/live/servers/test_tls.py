@@ -29,7 +29,7 @@ def test_a_delay_in_the_handler_is_application_time(lab, kind):
     assert_delay_is_application_time(lab, agent, server, tls="1.3")
 
 
-@pytest.mark.parametrize("kind", [*on_each_openssl(HaProxy), *APPLICATIONS])
+@pytest.mark.parametrize("kind", [HaProxy, Node])
 def test_a_resumed_session_takes_one_round_trip(lab, kind):
     server = lab.server(kind)
     agent = lab.agent("--pid", server.pid)

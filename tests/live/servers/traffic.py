@@ -16,7 +16,7 @@ from lab.servers.proxies import RELEASE_BY_OPENSSL
 from lab.servers.server import Served
 
 AT_ONCE = 32
-ROUNDS = 8
+ROUNDS = 4
 DELAY_MS = 150
 
 

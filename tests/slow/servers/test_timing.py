@@ -1,4 +1,4 @@
-"""Queues and downloads on servers that work unlike nginx."""
+"""Queues, delays, downloads and resumed sessions on servers that work unlike nginx."""
 
 from functools import partial
 from statistics import median
@@ -6,15 +6,17 @@ from statistics import median
 import pytest
 
 from lab.messages import Request
-from lab.servers.applications import BoringSsl, Node, PythonAsyncio
-from lab.servers.proxies import HaProxy
+from lab.servers.applications import BoringSsl, Go, Java, Node, PythonAsyncio, PythonThreads
+from lab.servers.proxies import Envoy, HaProxy
 from tests.live.servers.checks import (
     ROUND_TRIP_MS,
     TRIALS,
+    assert_delay_is_application_time,
     assert_download_lasts_until_delivery,
     assert_only_growth,
+    assert_resumption_takes_one_round_trip,
 )
-from tests.live.servers.traffic import while_stopped
+from tests.live.servers.traffic import on_each_openssl, while_stopped
 
 
 @pytest.mark.parametrize("kind", [Node, PythonAsyncio, BoringSsl])
@@ -40,3 +42,19 @@ def test_a_download_lasts_until_its_delivery(lab, kind):
     server = lab.server(kind)
     agent = lab.agent("--pid", server.pid)
     assert_download_lasts_until_delivery(lab, agent, server, "1.3")
+
+
+@pytest.mark.parametrize("kind", [Envoy, Go, Java])
+def test_a_delay_in_a_plaintext_handler_is_application_time(lab, kind):
+    server = lab.server(kind, tls=False)
+    agent = lab.agent("--pid", server.pid, "--no-tls")
+    assert_delay_is_application_time(lab, agent, server, tls=None)
+
+
+@pytest.mark.parametrize(
+    "kind", [*on_each_openssl(HaProxy), PythonThreads, PythonAsyncio, BoringSsl]
+)
+def test_a_resumed_session_takes_one_round_trip(lab, kind):
+    server = lab.server(kind)
+    agent = lab.agent("--pid", server.pid)
+    assert_resumption_takes_one_round_trip(lab, agent, server)
