@@ -1,12 +1,14 @@
 """Where TLS cannot be read, the agent says so, and reports what TCP shows of each connection."""
 
 from contextlib import closing
+from functools import partial
 from statistics import median
 
 import pytest
 
 from lab import paths
 from lab.clock import wait_for
+from lab.messages import Request
 from lab.process import run
 from lab.servers.applications import Go, Java
 from lab.servers.proxies import Envoy
@@ -75,6 +77,22 @@ def test_each_connection_has_its_handshake_queues_and_round_trip(lab, kind):
             growth_ms = median_ms(opening, queue) - median_ms(prompt, queue)
             expected_ms = waited_ms if queue == delayed_queue else 0
             assert growth_ms == pytest.approx(expected_ms, abs=tolerance_ms(waited_ms)), queue
+
+
+def test_a_later_requests_wait_is_the_connections_longest(lab):
+    server = lab.server(Go)
+    agent = lab.agent("--pid", server.pid)
+    lab.link.shape(ROUND_TRIP_MS)
+    request = Request()
+    with lab.punctual(server), closing(lab.connection(port=server.port)) as connection:
+        connection.open().fetch()
+        send = partial(connection.send, request.encode())
+        waited_ms = while_stopped(lab, server, connection, send)
+        connection.receive(request)
+        connection.fetch()
+    (span,) = agent.stop(after_spans=1).spans
+
+    assert span.attributes["throughline.tcp.longest_unread_ns"] / 1e6 == about(waited_ms)
 
 
 @pytest.mark.parametrize("kind", REASONS)
