@@ -75,10 +75,12 @@ static _Noreturn void try_uretprobe_under_seccomp(void)
         BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ERRNO | EDOM),
         BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW),
     };
+    struct sock_fprog filter = {TL_COUNT(rules), rules};
 
     signal(SIGILL, exit_with_success);
     prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0);
-    prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &(struct sock_fprog){TL_COUNT(rules), rules});
+    if (prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &filter) < 0)
+        _exit(errno == EINVAL ? EXIT_SUCCESS : EXIT_FAILURE); /* EINVAL: it has no filters */
     _exit(syscall(X86_64_SYS_URETPROBE) < 0 && errno == EDOM ? EXIT_FAILURE : EXIT_SUCCESS);
 }
 
