@@ -18,7 +18,7 @@ LAYERS: dict[str, list[str]] = {
     "cli": ["formats", "render"],
     "agent/bpf": [],
     "agent/attach": ["agent/bpf", "base"],
-    "agent/protocol": ["base"],
+    "agent/protocol": ["otlp"],
     "agent/timeline": ["agent/bpf", "agent/protocol", "trace"],
     "agent/export": ["agent/timeline", "render"],
     "agent/doctor": ["agent/attach"],

@@ -43,9 +43,15 @@ int tl_recording_create(struct tl_recording *recording, const char *path, const 
     return tl_recording_flush(recording);
 }
 
-/* Whether the client waits for a segment is all that its first byte is needed for. */
-static void blank_first_byte(struct tl_packet_event *packet)
+/* Other TCP options can hold the client's whole address. Of the payload's first byte, all that
+ * matters is whether the client waits for it. */
+static void blank_packet(struct tl_packet_event *packet)
 {
+    struct tl_str sack = tl_packet_sack_option(packet);
+
+    memmove(packet->options, sack.data, sack.len);
+    memset(packet->options + sack.len, 0, sizeof packet->options - sack.len);
+    packet->options_len = (uint8_t)sack.len;
     if (packet->record_type != TL_RECORD_HANDSHAKE &&
         packet->record_type != TL_RECORD_CHANGE_CIPHER_SPEC)
         packet->record_type = 0;
@@ -72,7 +78,7 @@ void tl_recording_append(struct tl_recording *recording, const struct tl_event *
         call->captured = (uint32_t)parsed->stand_in->len;
         call->uncopied = (uint32_t)(parsed->blanks + tl_input_left(parsed));
     } else if (tl_event_is_packet(event)) {
-        blank_first_byte((void *)copy->data);
+        blank_packet((void *)copy->data);
     }
 
     struct record_header header = {(uint32_t)copy->len, checksum(copy->data, copy->len)};

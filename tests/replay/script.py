@@ -23,7 +23,7 @@ def response(status=200, body="ok"):
 
 
 class Script:
-    NO_TLS = 16
+    BUFFERED, NO_TLS = 8, 16
 
     def __init__(self, flow=1, rtt_ms=100, first_seq=1000):
         self.events = []

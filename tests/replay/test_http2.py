@@ -8,7 +8,7 @@ import pytest
 from lab import paths
 from tests.replay import frames as f
 from tests.replay.recording import Replay, phases_ms
-from tests.replay.script import Script
+from tests.replay.script import Script, request
 
 HPACK_STORIES = paths.ROOT.parent / "shared/data/hpack"
 REUSED = {"request_transit": 50, "application": 1, "response_transit": 50}
@@ -59,10 +59,10 @@ def test_set_up_is_charged_in_full_to_each_stream_that_waited_for_it():
 def test_a_ping_that_lay_unread_is_not_the_requests_wait(tls):
     script = opened()
     script.tls_flags = 0 if tls else script.NO_TLS
-    ping, request = f.frame(f.PING, payload=bytes(8)), f.get(1, "/")
+    ping, headers = f.frame(f.PING, payload=bytes(8)), f.get(1, "/")
     script.arrive(1000, len(ping) + 22 * tls)
-    script.arrive(1200, len(request) + 22 * tls)
-    for data in [ping, request] if tls else [ping + request]:
+    script.arrive(1200, len(headers) + 22 * tls)
+    for data in [ping, headers] if tls else [ping + headers]:
         script.read(1300, data)
     answer(script, 1301, f.status(1, 200))
     assert phases_ms(by_path(script)["/"]) == {**REUSED, "socket_queue": 100}
@@ -179,6 +179,57 @@ def test_lost_events_never_give_a_stream_anothers_path_or_status(seed):
         n = span.attributes["throughline.http2.stream_id"] // 2
         assert span.status in (None, 200 + n)
         assert span.path == f"/{n}" or "headers_partial" in span.attributes["throughline.gaps"]
+
+
+def test_an_upload_held_by_the_servers_window_is_the_servers_queue():
+    script = opened()
+    script.ask(1000, f.get(1, "/", ends=False))
+    for size in (16_000, 16_000, 16_000, 16_000, 1535):
+        script.ask(1000, f.frame(f.DATA, 0, 1, bytes(size)))
+    answer(script, 3000, f.word(f.WINDOW, 0, 100) + f.word(f.WINDOW, 1, 100))
+    script.ask(3100, f.frame(f.DATA, f.END_STREAM, 1, bytes(100)))
+    answer(script, 3101, f.status(1, 200))
+    assert phases_ms(by_path(script)["/"]) == {
+        **REUSED,
+        "socket_queue": 2000,
+        "request_transit": 150,
+    }
+
+
+def test_a_client_that_waits_for_the_servers_settings_did_not_connect_in_advance():
+    script = Script()
+    ms = script.connect()
+    script.ask(ms, f.PREFACE + f.frame(f.SETTINGS), wait_ms=500)
+    answer(script, ms + 500, f.frame(f.SETTINGS))
+    script.ask(ms + 600, f.get(1, "/"))
+    answer(script, ms + 601, f.status(1, 200))
+    assert phases_ms(by_path(script)["/"])["socket_queue"] == 500
+
+
+def test_streams_after_an_upgrade_are_traced():
+    script = Script().warm_up()
+    script.ask(1000, request("/upgrade", headers="Upgrade: h2c\r\n"))
+    answer(script, 1001, b"HTTP/1.1 101 Switching\r\n\r\n" + f.frame(f.SETTINGS) + f.status(1, 200))
+    script.ask(1102, f.PREFACE + f.frame(f.SETTINGS) + f.get(3, "/next"))
+    answer(script, 1103, f.status(3, 404))
+    assert Replay(script.events).answers[1:] == [("/upgrade", 101), ("/next", 404)]
+
+
+def test_a_gap_inside_data_changes_no_size():
+    script = opened()
+    script.ask(1000, f.get(1, "/"))
+    data = f.status(1, 200, ends=False) + f.frame(f.DATA, f.END_STREAM, 1, bytes(15_000))
+    script.answer(1001, data[:5000])
+    script.answer(1002, data[5000:10_000]).lost = True
+    answer(script, 1003, data[10_000:])
+    assert by_path(script)["/"].attributes["http.response.body.size"] == 15_000
+
+
+def test_an_authority_with_a_password_is_left_out():
+    script = opened()
+    script.ask(1000, f.get(1, "/", f.literal(":authority", "me:secret@shop.example")))
+    answer(script, 1001, f.status(1, 200))
+    assert "server.address" not in by_path(script)["/"].attributes
 
 
 def stories():

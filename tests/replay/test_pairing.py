@@ -156,3 +156,62 @@ def test_an_upgrade_ends_its_span_and_what_follows_is_not_read():
     script.exchange(1200, "/inside-a-frame")
     replay = Replay(script.events)
     assert (replay.answers[1:], replay.counts["malformed"]) == ([("/socket", 101)], 0)
+
+
+def test_one_lost_read_does_not_shift_a_pipeline():
+    script = Script().warm_up()
+    script.ask(1000, request("/201"))
+    script.ask(1010, request("/202")).lost = True
+    for n in range(5):
+        script.answer(1100 + 200 * n, response(201 + n))
+        script.ack(1200 + 200 * n)
+        script.ask(1201 + 200 * n, request(f"/{203 + n}"))
+    replay = Replay(script.events)
+    assert (replay.answers[1:], replay.counts["connections_abandoned"]) == ([("/201", 201)], 1)
+
+
+def test_requests_that_get_no_span_are_counted():
+    uncopied, swallowed, unread = (Script(flow).warm_up() for flow in (1, 2, 3))
+    uncopied.ask(1000, request(), copied=0)
+    uncopied.answer(1001, response())
+    swallowed.ask(1000, request("/a", "POST", "Expect: 100-continue\r\nContent-Length: 9000\r\n"))
+    swallowed.answer(1001, response(401))
+    swallowed.exchange(1200)
+    unread.arrive(1000, 200)
+    unread.close(6000)
+    counts = Replay(uncopied.events + swallowed.events + unread.events).counts
+    assert (counts["requests_dropped"], counts["requests_unfinished"]) == (2, 1)
+
+
+def test_a_client_that_shuts_only_its_own_side_gets_a_response_that_runs_until_close():
+    script = Script().warm_up()
+    script.ask(1000, request())
+    script.hang_up(1000.5)
+    script.answer(1001, b"HTTP/1.0 200 OK\r\n\r\nbody")
+    script.ack(1101)
+    script.close(1102)
+    span = Replay(script.events).spans[1]
+    assert (span.status, span.failed) == (200, False)
+
+
+def test_a_few_connections_cannot_take_all_the_room_for_open_requests():
+    events = []
+    for flow in range(2, 40):
+        hog = Script(flow).warm_up()
+        for _ in range(8):
+            hog.ask(1000, request() * 256)
+        events += hog.events
+    script = Script().warm_up()
+    script.exchange(5000, "/modest")
+    assert Replay(events + script.events).answers[-1] == ("/modest", 200)
+
+
+def test_a_trickle_of_stray_syns_does_not_hide_a_real_connections_set_up():
+    events = [tick(ms) for ms in range(0, 66_000, 500)]
+    for n in range(8200):
+        stray = Script(100 + n)
+        stray.syn(8 * n)
+        events += stray.events
+    script = Script()
+    script.exchange(script.connect(66_000, accept_wait_ms=300))
+    assert phases_ms(Replay(events + script.events).spans[0])["accept_queue"] == 300

@@ -34,6 +34,7 @@ def paths_of(paths, *flags):
 MASKED = {
     "/users/jo.doe+tag@example.org/cart": "/users/{email}/cart",
     "/u/jo%40example.co.uk": "/u/{email}",
+    "/jo%2540example.com/jo@example.com:1": "/{email}/{email}",
     "/reset/550e8400-e29b-41d4-a716-446655440000/": "/reset/{token}/",
     "/k/9f86d081884c7d659a2feaa0c55ad015": "/k/{token}",
     "/cards/4111111111111111": "/cards/{token}",

@@ -3,6 +3,8 @@
 
 #include "http1_transcript.h"
 
+#define PARENT "00-4bf92f3577b34da6a3ce929d0e0e4736-00f067aa0ba902b7-01"
+
 struct example {
     const char *stream;
     const char *expected;
@@ -32,16 +34,19 @@ static void requests_give_only_the_listed_fields(void **state)
 {
     static const struct example examples[] = {
         {"GET /a?secret HTTP/1.1\r\nHOST: h:1\r\nCookie: secret\r\nUser-Agent:\t u v \r\n"
-         "X-Request-Id: r\r\nsecret-name: 1\r\ntraceparent: t\r\n\r\n",
-         "GET|/a|h:1|u v|t||r|0;0\n"},
+         "X-Request-Id: r\r\nsecret-name: 1\r\ntraceparent: " PARENT "\r\n\r\n",
+         "GET|/a|h:1|u v|" PARENT "||r|0;0\n"},
         {"\r\nGET /#secret HTTP/1.0\n\nOPTIONS * HTTP/1.1\r\n\r\n",
          "GET|/||||||0;0\nOPTIONS|*||||||0;0\n"},
         {"GET https://me:secret@h/p/q?secret HTTP/1.1\r\n\r\n", "GET|/p/q||||||0;0\n"},
         {"CONNECT secret:443 HTTP/1.1\r\n\r\n", "CONNECT|||||||0;0\n"},
-        {"GET / HTTP/1.1\r\ntraceparent: a\r\ntraceparent: b\r\nHost: x\r\nHost: secret\r\n\r\n",
+        {"GET / HTTP/1.1\r\ntraceparent: " PARENT "\r\ntraceparent: " PARENT
+         "\r\nHost: x\r\nHost: secret\r\n\r\n",
          "GET|/|x|||||0;0\n"},
-        {"GET / HTTP/1.1\r\ntracestate: a=1\r\nHost: x\r\ntracestate: b=2\r\n\r\n",
-         "GET|/|x|||a=1,b=2||0;0\n"},
+        {"GET / HTTP/1.1\r\ntracestate: a=1\r\nHost: x\r\ntracestate: b=2\r\n"
+         "traceparent: " PARENT "\r\n\r\n",
+         "GET|/|x||" PARENT "|a=1,b=2||0;0\n"},
+        {"GET / HTTP/1.1\r\ntraceparent: secret\r\ntracestate: secret\r\n\r\n", "GET|/||||||0;0\n"},
         {"GET / HTTP/1.1\r\nAuthorization: Basic\r\n secret\r\n\thost: secret\r\n\r\n",
          "GET|/||||||0;0\n"},
     };

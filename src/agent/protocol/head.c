@@ -1,5 +1,7 @@
 #include "agent/protocol/head.h"
 
+#include "otlp/traceparent.h"
+
 #define MAX_TEXT 4096
 
 static const struct {
@@ -101,4 +103,14 @@ struct tl_str tl_head_get(const struct tl_head *head, enum tl_field field)
     if (slot->len == 0 || slot->spoiled)
         return TL_STR("");
     return tl_str_trim((struct tl_str){head->text.data + slot->at, slot->len});
+}
+
+struct tl_str tl_head_get_recordable(const struct tl_head *head, enum tl_field field)
+{
+    struct tl_traceparent parent;
+
+    if ((field == TL_FIELD_TRACEPARENT || field == TL_FIELD_TRACESTATE) &&
+        !tl_traceparent_parse(tl_head_get(head, TL_FIELD_TRACEPARENT), &parent))
+        return TL_STR("");
+    return tl_head_get(head, field);
 }

@@ -60,3 +60,6 @@ void tl_head_replace(struct tl_head *head, enum tl_field field, struct tl_str va
 
 /* Trimmed of whitespace. Empty if the request had none. */
 struct tl_str tl_head_get(const struct tl_head *head, enum tl_field field);
+
+/* The same, but empty for trace headers that are not valid, and so could be anything. */
+struct tl_str tl_head_get_recordable(const struct tl_head *head, enum tl_field field);

@@ -151,8 +151,8 @@ void tl_header_block_encode(const struct tl_header_block *block, const struct tl
     if (block->is_partial)
         add_literal(out, TL_STR(PLACEHOLDER), TL_STR(""));
     for (enum tl_field field = 0; head && field < TL_FIELD_COUNT; field++) {
-        if (tl_head_get(head, field).len > 0)
-            add_literal(out, tl_field_headers[field], tl_head_get(head, field));
+        if (tl_head_get_recordable(head, field).len > 0)
+            add_literal(out, tl_field_headers[field], tl_head_get_recordable(head, field));
     }
     if (head)
         add_number(out, TL_STR(TL_MARKS_HEADER), head->marks);

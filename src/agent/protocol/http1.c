@@ -67,11 +67,11 @@ static void keep_request_head(struct tl_buf *out, const struct tl_head *head)
     tl_buf_add_str(out, path.len > 0 ? path : TL_STR("-"));
     tl_buf_printf(out, " HTTP/1.1\n" TL_MARKS_HEADER ": %u\n", head->marks);
     for (enum tl_field field = TL_FIELD_HOST; field < TL_FIELD_COUNT; field++) {
-        if (tl_head_get(head, field).len == 0)
+        if (tl_head_get_recordable(head, field).len == 0)
             continue;
         tl_buf_add_str(out, tl_field_headers[field]);
         tl_buf_add_text(out, ": ");
-        tl_buf_add_str(out, tl_head_get(head, field));
+        tl_buf_add_str(out, tl_head_get_recordable(head, field));
         tl_buf_add_char(out, '\n');
     }
 }

@@ -42,20 +42,40 @@ static enum character kind_of(char c)
     return c >= '0' && c <= '9' ? DIGIT : OTHER;
 }
 
+/* The length of the at sign that begins the text, plain or escaped once or twice, or 0. */
+static size_t at_sign_len(struct tl_str text)
+{
+    static const struct tl_str forms[] = {TL_STR_INIT("@"), TL_STR_INIT("%40"),
+                                          TL_STR_INIT("%2540")};
+
+    for (size_t i = 0; (text.data[0] == '@' || text.data[0] == '%') && i < TL_COUNT(forms); i++) {
+        if (tl_str_starts_with(text, forms[i]))
+            return forms[i].len;
+    }
+    return 0;
+}
+
+/* Not what follows the sign in "logo@2x.png" or "react@18.2.0". */
+static bool begins_with_domain(struct tl_str text)
+{
+    struct tl_str first = tl_str_split(&text, '.');
+    bool is_scale = first.len == 2 && kind_of(first.data[0]) == DIGIT && first.data[1] == 'x';
+
+    while (!is_scale && text.len > 0) {
+        struct tl_str label = tl_str_split(&text, '.');
+
+        if (label.len >= 2 && (kind_of(label.data[0]) == LOWER || kind_of(label.data[0]) == UPPER))
+            return true;
+    }
+    return false;
+}
+
 static bool is_email(struct tl_str segment)
 {
-    for (size_t i = 1; i < segment.len; i++) {
-        struct tl_str rest = {segment.data + i, segment.len - i};
+    for (tl_str_take(&segment, segment.len > 0); segment.len > 0; tl_str_take(&segment, 1)) {
+        size_t len = at_sign_len(segment);
 
-        if (rest.data[0] != '@' && !tl_str_starts_with(rest, TL_STR("%40")))
-            continue;
-
-        /* Not "logo@2x.png" or "react@18.2.0". */
-        tl_str_take(&rest, rest.data[0] == '@' ? 1 : 3);
-        struct tl_str label = tl_str_split(&rest, '.');
-        bool is_scale = label.len == 2 && kind_of(label.data[0]) == DIGIT && label.data[1] == 'x';
-
-        if (rest.len > 1 && !is_scale && kind_of(rest.data[rest.len - 1]) != DIGIT)
+        if (len && begins_with_domain((struct tl_str){segment.data + len, segment.len - len}))
             return true;
     }
     return false;

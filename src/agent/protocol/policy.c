@@ -81,8 +81,18 @@ static void apply_patterns(const struct tl_policy *policy, struct tl_head *head)
     }
 }
 
+/* No valid request names a user and a password before its host, but some do. */
+static void drop_userinfo(struct tl_head *head)
+{
+    struct tl_str host = tl_head_get(head, TL_FIELD_HOST);
+
+    if (memchr(host.data, '@', host.len))
+        tl_head_replace(head, TL_FIELD_HOST, TL_STR(""));
+}
+
 void tl_policy_apply(const struct tl_policy *policy, struct tl_head *head)
 {
+    drop_userinfo(head);
     apply_patterns(policy, head);
 
     /* Without its parameters, the path may match after all. */

@@ -69,20 +69,25 @@ void tl_on_handshake(struct tl_connection *connection, const struct tl_thread *t
     }
 }
 
-static void offer_skip(struct tl_connection *connection, const struct tl_tls_event *call)
+void tl_tell_skippable(struct tl_connection *connection, bool reads, uint64_t until)
 {
     const struct tl_timeline_sink *sink = &connection->around->sink;
-    bool reads = call->socket.event.type == TL_EVENT_TLS_READ;
-    uint64_t ahead = tl_conversation_skippable(&connection->conversation, reads);
-    uint64_t until =
-        ahead == INT64_MAX ? UINT64_MAX : connection->conversation.offsets[reads] + ahead;
+    struct tl_skip_key key = {connection->flow, connection->socket,
+                              reads ? TL_EVENT_TLS_READ : TL_EVENT_TLS_WRITE};
 
-    if (sink->on_skippable && ahead >= WORTH_SKIPPING && until != connection->skipping[reads]) {
-        struct tl_skip_key key = {connection->flow, connection->socket, call->socket.event.type};
-
-        connection->skipping[reads] = until;
+    if (sink->on_skippable && until != connection->skipping[reads])
         sink->on_skippable(sink->context, &key, until);
-    }
+    connection->skipping[reads] = until;
+}
+
+static void offer_skip(struct tl_connection *connection, bool reads)
+{
+    uint64_t ahead = tl_conversation_skippable(&connection->conversation, reads);
+
+    if (ahead >= WORTH_SKIPPING)
+        tl_tell_skippable(connection, reads,
+                          ahead == INT64_MAX ? UINT64_MAX
+                                             : connection->conversation.offsets[reads] + ahead);
 }
 
 static void end_setup(struct tl_connection *connection, const struct tl_tls_event *read)
@@ -114,7 +119,7 @@ void tl_on_read(struct tl_connection *connection, const struct tl_thread *thread
     timing.arrival = tl_inbound_on_plaintext(&connection->inbound, read);
     tl_outbound_note_written(&connection->outbound, read->socket.write_seq);
     tl_conversation_on_plaintext(&connection->conversation, read, input, &timing);
-    offer_skip(connection, read);
+    offer_skip(connection, true);
 }
 
 void tl_on_write(struct tl_connection *connection, const struct tl_thread *thread,
@@ -135,7 +140,9 @@ void tl_on_write(struct tl_connection *connection, const struct tl_thread *threa
         tl_measured(TL_PHASE_RUN_QUEUE, tl_max(stalled_ns, connection->used_ns), timing.now_ns));
     if (write->len == 0)
         return;
+    if (!connection->wrote_ns)
+        connection->setup.greeting_ns = timing.now_ns;
     connection->wrote_ns = timing.now_ns;
     tl_conversation_on_plaintext(&connection->conversation, write, input, &timing);
-    offer_skip(connection, write);
+    offer_skip(connection, false);
 }

@@ -14,3 +14,6 @@ void tl_on_read(struct tl_connection *connection, const struct tl_thread *thread
                 const struct tl_tls_event *read, struct tl_input *input);
 void tl_on_write(struct tl_connection *connection, const struct tl_thread *thread,
                  const struct tl_tls_event *write, struct tl_input *input);
+
+/* Tells the probes not to copy one direction's plaintext before an offset. */
+void tl_tell_skippable(struct tl_connection *connection, bool reads, uint64_t until);

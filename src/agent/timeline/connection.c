@@ -9,6 +9,9 @@
 
 #define MAX_WINDOW_SCALE 14
 
+/* A GOAWAY and a close_notify, which a server need not read. */
+#define LONGEST_GOODBYE 80
+
 struct tl_connection *tl_connection_new(struct tl_surroundings *around,
                                         const struct tl_event *first)
 {
@@ -30,6 +33,14 @@ static void note_hangup(struct tl_connection *connection, const struct tl_packet
         connection->hangup = by;
         connection->hangup_ns = packet->event.time_ns;
     }
+}
+
+/* A client that only shuts its own side goes on taking what is written. */
+static void note_server_close(struct tl_connection *connection)
+{
+    if (connection->hangup != TL_ENDING_CLIENT_CLOSED ||
+        connection->hangup_ns < connection->wrote_ns)
+        tl_conversation_on_server_close(&connection->conversation);
 }
 
 static void on_packet_in(struct tl_connection *connection, const struct tl_packet_event *packet)
@@ -57,8 +68,8 @@ static void on_packet_out(struct tl_connection *connection, const struct tl_pack
         tl_inbound_on_ack(&connection->inbound, packet->ack);
     connection->path.mishaps.closed_windows += window_shut && !connection->server_window_shut;
     connection->server_window_shut = window_shut;
-    if (packet->flags & TL_TCP_FIN && connection->hangup != TL_ENDING_CLIENT_CLOSED)
-        tl_conversation_on_server_close(&connection->conversation);
+    if (packet->flags & TL_TCP_FIN)
+        note_server_close(connection);
     note_hangup(connection, packet, TL_ENDING_SERVER_CLOSED);
 }
 
@@ -202,6 +213,9 @@ static void count_fruitless(const struct tl_connection *connection, struct tl_co
         counts->handshakes_failed++;
     if (connection->described && !connection->conversation.exchanges.had_request)
         counts->connections_without_request++;
+    else if (connection->described && !connection->conversation.exchanges.open.first &&
+             connection->inbound.readable - connection->inbound.received > LONGEST_GOODBYE)
+        counts->requests_unfinished++; /* it was never read */
 }
 
 static void end_exchanges(struct tl_connection *connection, enum tl_ending ending, int64_t now_ns)
@@ -236,13 +250,16 @@ void tl_connection_end(struct tl_connection *connection, enum tl_ending ending, 
         tl_account_for_connection(connection,
                                   connection->hangup ? connection->hangup_ns : connection->seen_ns);
     if (ending == TL_ENDING_NONE) {
-        if (connection->hangup != TL_ENDING_CLIENT_CLOSED)
-            tl_conversation_on_server_close(&connection->conversation);
+        note_server_close(connection);
         if (!unread)
             count_fruitless(connection, &connection->around->ledger.counts);
         ending = connection->hangup ? connection->hangup : TL_ENDING_SERVER_CLOSED;
     }
     end_exchanges(connection, ending, now_ns);
+
+    /* The next connection on these ports may be given the same socket. */
+    tl_tell_skippable(connection, false, 0);
+    tl_tell_skippable(connection, true, 0);
 
     tl_conversation_free(&connection->conversation);
     tl_waits_free(&connection->unread);

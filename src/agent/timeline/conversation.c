@@ -36,26 +36,35 @@ static void close_gap(struct tl_conversation *conversation, bool reads, uint64_t
 /* At the connection's start. Its responses can be followed if none has been missed. */
 static void begin_http2(struct tl_conversation *conversation, size_t preface_left)
 {
-    struct tl_streams *streams = conversation->http2 = tl_streams_new(&conversation->exchanges);
+    struct tl_exchanges *exchanges = &conversation->exchanges;
+    struct tl_streams *streams = conversation->http2 = tl_streams_new(exchanges);
+
+    while (streams && exchanges->open.first)
+        tl_exchanges_drop(exchanges, exchanges->open.first);
 
     if (!streams)
         return;
     tl_http2_begin(&streams->requests, preface_left);
     if (conversation->offsets[false] == 0) {
         tl_http2_begin(&streams->responses, 0);
-        tl_flow_begin(&streams->flow);
+        tl_flow_begin(&streams->flow[false], false);
+        tl_flow_begin(&streams->flow[true], true);
     }
 }
 
 static void read_http1(struct tl_conversation *conversation, const struct tl_tls_event *read,
                        struct tl_input *input, const struct tl_timing *timing)
 {
+    bool upgraded = conversation->http1.just_upgraded;
     bool may_be_http2 =
         conversation->http1.sync == TL_SYNC_SEARCHING && !conversation->exchanges.had_request;
 
     if (read->read_offset == 0 && read->flags & TL_TLS_NONE && tl_take_proxy_header(input))
         conversation->proxied = true;
-    if (may_be_http2 && tl_http2_looks_framed(input))
+    conversation->http1.just_upgraded = false;
+    if (upgraded && tl_str_starts_with(input->rest, TL_STR(TL_HTTP2_PREFACE)))
+        begin_http2(conversation, strlen(TL_HTTP2_PREFACE));
+    else if (may_be_http2 && tl_http2_looks_framed(input))
         conversation->http2 = tl_streams_new(&conversation->exchanges);
     else if (tl_pairing_on_read(&conversation->http1, input, read->flags & TL_TLS_AFTER_WRITE,
                                 timing))
@@ -80,8 +89,8 @@ void tl_conversation_on_plaintext(struct tl_conversation *conversation,
 {
     bool reads = event->socket.event.type == TL_EVENT_TLS_READ;
 
-    close_gap(conversation, true, event->read_offset);
     close_gap(conversation, false, event->write_offset);
+    close_gap(conversation, true, event->read_offset);
     if (!conversation->http2 && reads)
         read_http1(conversation, event, input, timing);
     else if (!conversation->http2)

@@ -1,5 +1,7 @@
 #include "agent/timeline/event.h"
 
+#include <netinet/tcp.h>
+
 /* These keep the arithmetic on a damaged recording from overflowing. */
 #define LATEST_NS (INT64_C(1) << 60)
 #define LATEST_EPOCH_NS (INT64_C(1) << 62)
@@ -54,4 +56,23 @@ size_t tl_event_size(const struct tl_event *event, size_t available)
     bool sound = whole && is_time(tls->entered_ns) && tls->captured <= available - size;
 
     return sound ? size + tls->captured : 0;
+}
+
+struct tl_str tl_packet_sack_option(const struct tl_packet_event *packet)
+{
+    struct tl_str rest = {(const char *)packet->options,
+                          tl_min_size(packet->options_len, sizeof packet->options)};
+
+    while (rest.len >= 2 && rest.data[0] != TCPOPT_EOL) {
+        size_t len = rest.data[0] == TCPOPT_NOP ? 1 : (uint8_t)rest.data[1];
+
+        if (len == 0 || len > rest.len)
+            break;
+
+        struct tl_str option = tl_str_take(&rest, len);
+
+        if (option.data[0] == TCPOPT_SACK)
+            return option;
+    }
+    return TL_STR("");
 }

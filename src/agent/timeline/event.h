@@ -35,3 +35,6 @@ static inline struct tl_input tl_event_input(const struct tl_event *event)
                              call->uncopied,
                              .is_stand_in = call->flags & TL_TLS_REWRITTEN};
 }
+
+/* The whole option, with its kind and length, or empty. */
+struct tl_str tl_packet_sack_option(const struct tl_packet_event *packet);

@@ -3,6 +3,11 @@
 #define MAX_PER_CONNECTION 2048
 #define MAX_IN_ALL 65536
 
+/* Past either of these, the room that is left is kept for connections that hold few. */
+#define CROWDED_EXCHANGES (MAX_IN_ALL / 2)
+#define CROWDED_HEAD_BYTES (16 * 1024 * 1024)
+#define FEW 8
+
 static void append(struct tl_exchange_list *list, struct tl_exchange *exchange)
 {
     exchange->next = NULL;
@@ -20,7 +25,10 @@ static void unlink_from(struct tl_exchange_list *list, const struct tl_exchange 
 struct tl_exchange *tl_exchanges_begin(struct tl_exchanges *exchanges, const struct tl_timing *read)
 {
     struct tl_ledger *ledger = exchanges->ledger;
-    bool has_room = exchanges->count < MAX_PER_CONNECTION && ledger->exchanges < MAX_IN_ALL;
+    bool crowded =
+        ledger->exchanges >= CROWDED_EXCHANGES || ledger->head_bytes >= CROWDED_HEAD_BYTES;
+    bool has_room =
+        exchanges->count < (crowded ? FEW : MAX_PER_CONNECTION) && ledger->exchanges < MAX_IN_ALL;
     struct tl_exchange *exchange = has_room ? malloc(sizeof *exchange) : NULL;
 
     if (!exchange) {
@@ -46,6 +54,7 @@ void tl_exchanges_end_head(struct tl_exchanges *exchanges, struct tl_exchange *e
         exchanges->first_arrival_ns = exchange->first_arrival_ns;
     exchange->has_head = exchanges->had_request = true;
     tl_policy_apply(exchanges->ledger->policy, &exchange->head);
+    exchanges->ledger->head_bytes += exchange->head.text.capacity;
 }
 
 void tl_exchanges_conclude(struct tl_exchanges *exchanges, struct tl_exchange *exchange)
@@ -68,6 +77,7 @@ void tl_exchanges_remove(struct tl_exchanges *exchanges, struct tl_exchange_list
     unlink_from(list, exchange);
     exchanges->count--;
     exchanges->ledger->exchanges--;
+    exchanges->ledger->head_bytes -= exchange->has_head ? exchange->head.text.capacity : 0;
     tl_waits_free(&exchange->waits);
     tl_waits_free(&exchange->losses);
     tl_head_free(&exchange->head);

@@ -37,9 +37,11 @@ struct tl_exchange {
     uint32_t stream;
     enum tl_ending reset;
     int64_t reset_ns;
-    int64_t window;
-    int64_t blocked_since_ns; /* on flow control */
-    int64_t blocked_ns;
+    struct tl_stream_window {
+        int64_t credit; /* beyond the initial window */
+        int64_t used_up_ns;
+    } windows[2];          /* for the response, then for the request */
+    int64_t blocked_ns;    /* of the response */
     struct tl_waits waits; /* its own, and older ones that the connection has handed over */
     struct tl_waits losses;
 };
@@ -49,6 +51,7 @@ struct tl_ledger {
     const struct tl_policy *policy;
     struct tl_counts counts;
     size_t exchanges;
+    size_t head_bytes;
 };
 
 struct tl_exchange_list {

@@ -50,6 +50,10 @@ void tl_pairing_on_gap(struct tl_pairing *pairing, bool reads, uint64_t len)
 {
     struct tl_http1 *parser = reads ? &pairing->requests : &pairing->responses;
 
+    /* More was read while a whole request was unanswered, so the client pipelines. */
+    if (reads && answering(pairing) && !pairing->reading)
+        pairing->pipelines = true;
+
     /* Lost bytes do no harm inside a body, so long as they did not end it. */
     if (len < tl_http1_body_ahead(parser))
         tl_http1_skip(parser, len);
@@ -109,8 +113,11 @@ bool tl_pairing_on_read(struct tl_pairing *pairing, struct tl_input *input, bool
 
         switch (read_step(pairing, input, timing)) {
         case TL_HTTP1_MORE:
-            if (input->uncopied > 0)
-                stop_reading(pairing, TL_SYNC_SEARCHING);
+            if (input->uncopied == 0)
+                return false;
+            counts(pairing)->requests_dropped +=
+                certain && !(pairing->reading && pairing->reading->has_head);
+            stop_reading(pairing, TL_SYNC_SEARCHING);
             return false;
         case TL_HTTP1_BEGIN:
             begin_request(pairing, timing);
@@ -142,6 +149,7 @@ static void on_response_head(struct tl_pairing *pairing, const struct tl_timing 
         tl_http1_omit_body(&pairing->responses);
     if (tunnel)
         stop_reading(pairing, TL_SYNC_ENDED);
+    pairing->just_upgraded = status == 101;
 }
 
 static void end_response(struct tl_pairing *pairing)
@@ -183,8 +191,13 @@ void tl_pairing_on_write(struct tl_pairing *pairing, struct tl_input *input,
 
     /* What is left was not copied, or answers nothing that we saw. */
     if (tl_input_left(input) > 0) {
-        counts(pairing)->malformed +=
-            pairing->sync == TL_SYNC_CERTAIN && exchange && !exchange->has_head;
+        bool certain = pairing->sync == TL_SYNC_CERTAIN;
+
+        counts(pairing)->malformed += certain && exchange && !exchange->has_head;
+
+        /* After a refused `Expect`, the next request may have been taken for the body. */
+        counts(pairing)->requests_dropped +=
+            certain && !exchange && tl_http1_body_ahead(&pairing->requests) > 0;
         lose_track(pairing);
     }
 }
@@ -199,7 +212,7 @@ void tl_pairing_on_server_close(struct tl_pairing *pairing)
 
 uint64_t tl_pairing_skippable(const struct tl_pairing *pairing, bool reads)
 {
-    if (pairing->sync == TL_SYNC_ENDED && (reads || !answering(pairing)))
+    if (pairing->sync == TL_SYNC_ENDED && !pairing->just_upgraded && (reads || !answering(pairing)))
         return INT64_MAX;
     if (reads)
         return is_reading(pairing) ? tl_http1_body_ahead(&pairing->requests) : 0;

@@ -22,6 +22,7 @@ struct tl_pairing {
     struct tl_exchange *reading; /* whose request is being read, if it is still open */
     enum tl_sync sync;
     bool pipelines;
+    bool just_upgraded; /* nothing has been read since a 101 */
 };
 
 void tl_pairing_init(struct tl_pairing *pairing, struct tl_exchanges *exchanges);

@@ -1,9 +1,9 @@
 #include "agent/timeline/resends.h"
 
 #include <arpa/inet.h>
-#include <netinet/tcp.h>
 #include <string.h>
 
+#include "agent/timeline/event.h"
 #include "agent/timeline/marks.h"
 #include "base/array.h"
 #include "base/clock.h"
@@ -44,7 +44,7 @@ void tl_resends_add(struct tl_resends *resends, struct tl_path *path, struct tl_
     resends->last_any_ns = resend.resent_ns;
 }
 
-static struct block read_block(const uint8_t *bytes, int64_t reference)
+static struct block read_block(const char *bytes, int64_t reference)
 {
     uint32_t edges[2];
 
@@ -56,24 +56,12 @@ static struct block read_block(const uint8_t *bytes, int64_t reference)
 /* Returns how many of the first two SACK blocks there are. */
 static size_t read_sack(const struct tl_packet_event *ack, int64_t acked, struct block blocks[2])
 {
-    const uint8_t *option = ack->options;
-    const uint8_t *end = option + tl_min_size(ack->options_len, sizeof ack->options);
+    struct tl_str option = tl_packet_sack_option(ack);
+    size_t count = tl_min_size(option.len < 2 ? 0 : (option.len - 2) / SACK_BLOCK_LEN, 2);
 
-    while (end - option >= 2 && *option != TCPOPT_EOL) {
-        size_t len = *option == TCPOPT_NOP ? 1 : option[1];
-
-        if (len == 0 || len > (size_t)(end - option))
-            break;
-        if (*option == TCPOPT_SACK && len >= 2) {
-            size_t count = tl_min_size((len - 2) / SACK_BLOCK_LEN, 2);
-
-            for (size_t i = 0; i < count; i++)
-                blocks[i] = read_block(option + 2 + i * SACK_BLOCK_LEN, acked);
-            return count;
-        }
-        option += len;
-    }
-    return 0;
+    for (size_t i = 0; i < count; i++)
+        blocks[i] = read_block(option.data + 2 + i * SACK_BLOCK_LEN, acked);
+    return count;
 }
 
 void tl_resends_on_ack(struct tl_resends *resends, const struct tl_packet_event *ack, int64_t acked)

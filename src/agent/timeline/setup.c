@@ -126,25 +126,21 @@ int64_t tl_setup_claim(const struct tl_setup *setup, const struct tl_path *path,
     int64_t longest_silence_ns = path->min_rtt_ns + OPENED_IN_ADVANCE_NS;
     int64_t way_ns = tl_one_way_ns(path);
 
-    if (setup->is_plaintext) {
-        bool in_advance = arrival_ns - setup->ack_ns > longest_silence_ns;
+    /* Some HTTP/2 clients send no request until the server has greeted them. */
+    int64_t ready_ns =
+        tl_max(setup->is_plaintext ? setup->hello_ns
+                                   : tl_max(setup->client_flight_ns, setup->server_flight_ns),
+               setup->greeting_ns < arrival_ns ? setup->greeting_ns : 0);
+    bool connected_in_advance = setup->hello_ns - setup->ack_ns > longest_silence_ns;
+    int64_t connected_ns = (connected_in_advance ? setup->hello_ns : setup->ack_ns) - way_ns;
 
-        claim_accept_queue(setup, in_advance ? arrival_ns : 0, claims, facts);
-        if (in_advance)
-            return arrival_ns - way_ns;
-        claim_tcp(setup, way_ns, claims, facts);
-        return setup->syn_ns - way_ns;
-    }
-    if (arrival_ns - tl_max(setup->client_flight_ns, setup->server_flight_ns) > longest_silence_ns)
+    if (arrival_ns - ready_ns > longest_silence_ns)
         return 0;
-
-    if (setup->hello_ns - setup->ack_ns > longest_silence_ns) {
-        claim_accept_queue(setup, setup->hello_ns, claims, facts);
-        claim_tls(setup, way_ns, setup->hello_ns - way_ns, arrival_ns, claims, facts);
-        return setup->hello_ns - way_ns;
-    }
+    claim_accept_queue(setup, connected_in_advance ? setup->hello_ns : 0, claims, facts);
+    if (!setup->is_plaintext)
+        claim_tls(setup, way_ns, connected_ns, arrival_ns, claims, facts);
+    if (connected_in_advance)
+        return connected_ns;
     claim_tcp(setup, way_ns, claims, facts);
-    claim_accept_queue(setup, 0, claims, facts);
-    claim_tls(setup, way_ns, setup->ack_ns - way_ns, arrival_ns, claims, facts);
     return setup->syn_ns - way_ns;
 }

@@ -19,6 +19,7 @@ struct tl_setup {
     int64_t client_flight_ns; /* the end of the client's last */
     int64_t tls_start_ns;
     int64_t tls_end_ns;
+    int64_t greeting_ns; /* the server's first plaintext */
     uint32_t syn_seq;
     uint32_t backlog;
     uint16_t refused_syns;

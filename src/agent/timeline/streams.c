@@ -27,7 +27,7 @@ void tl_streams_free(struct tl_streams *streams)
 static struct tl_exchange *find(const struct tl_streams *streams, uint32_t stream, bool reads)
 {
     const struct tl_exchange_list *open = &streams->exchanges->open;
-    struct tl_exchange *exchange = reads ? open->last : open->first;
+    struct tl_exchange *exchange = stream == 0 ? NULL : reads ? open->last : open->first;
 
     while (exchange && (reads ? exchange->stream > stream : exchange->stream < stream))
         exchange = reads ? exchange->previous : exchange->next;
@@ -41,7 +41,8 @@ static void lose_place(struct tl_streams *streams, bool reads)
     struct tl_exchanges *exchanges = streams->exchanges;
 
     tl_http2_lose_place(reads ? &streams->requests : &streams->responses);
-    tl_flow_forget(&streams->flow, &exchanges->open);
+    tl_flow_forget(&streams->flow[false], &exchanges->open);
+    tl_flow_forget(&streams->flow[true], &exchanges->open);
     while (exchanges->open.last && (!reads || !exchanges->open.last->has_head))
         tl_exchanges_drop(exchanges, exchanges->open.last);
 }
@@ -49,11 +50,15 @@ static void lose_place(struct tl_streams *streams, bool reads)
 void tl_streams_on_gap(struct tl_streams *streams, bool reads, uint64_t len)
 {
     struct tl_http2 *parser = reads ? &streams->requests : &streams->responses;
+    struct tl_exchange *exchange = find(streams, parser->stream, reads);
 
-    if (len < tl_http2_data_ahead(parser))
-        tl_http2_skip(parser, len);
-    else
+    if (len >= tl_http2_data_ahead(parser)) {
         lose_place(streams, reads);
+        return;
+    }
+    tl_http2_skip(parser, len);
+    if (exchange)
+        *(reads ? &exchange->request_bytes : &exchange->response_bytes) += (int64_t)len;
 }
 
 static void end_early(struct tl_streams *streams, struct tl_exchange *exchange, enum tl_ending how,
@@ -78,10 +83,8 @@ static void begin_stream(struct tl_streams *streams, uint32_t stream,
 
     struct tl_exchange *exchange = tl_exchanges_begin(streams->exchanges, timing);
 
-    if (exchange) {
+    if (exchange)
         exchange->stream = stream;
-        exchange->window = streams->flow.initial_window;
-    }
 }
 
 /* Returns the exchange, unless that was its end. */
@@ -114,7 +117,6 @@ static void on_request_step(struct tl_streams *streams, enum tl_http2_step step,
                             struct tl_input *input, const struct tl_timing *timing)
 {
     const struct tl_http2 *parser = &streams->requests;
-    struct tl_exchange_list *open = &streams->exchanges->open;
     struct tl_exchange *exchange = find(streams, parser->stream, true);
     bool is_request = step >= TL_HTTP2_BLOCK_BEGIN && step <= TL_HTTP2_DATA_END;
 
@@ -125,10 +127,6 @@ static void on_request_step(struct tl_streams *streams, enum tl_http2_step step,
         begin_stream(streams, parser->stream, timing);
     else if (step == TL_HTTP2_BLOCK_END)
         exchange = end_request_block(streams, exchange, input, timing);
-    else if (step == TL_HTTP2_INITIAL_WINDOW)
-        tl_flow_set_initial(&streams->flow, open, parser->value, timing->now_ns);
-    else if (step == TL_HTTP2_WINDOW_UPDATE && (exchange || parser->stream == 0))
-        tl_flow_give(&streams->flow, open, exchange, parser->value, timing->now_ns);
 
     if (!exchange)
         return;
@@ -166,7 +164,6 @@ static void on_response_step(struct tl_streams *streams, enum tl_http2_step step
                              struct tl_input *input, const struct tl_timing *timing)
 {
     const struct tl_http2 *parser = &streams->responses;
-    struct tl_exchange_list *open = &streams->exchanges->open;
     struct tl_exchange *exchange = find(streams, parser->stream, false);
 
     if (step == TL_HTTP2_GOAWAY)
@@ -177,26 +174,39 @@ static void on_response_step(struct tl_streams *streams, enum tl_http2_step step
         end_early(streams, exchange,
                   parser->value == REFUSED_STREAM ? TL_ENDING_REFUSED : TL_ENDING_SERVER_RESET,
                   timing->now_ns);
-    else if (step == TL_HTTP2_DATA_BEGIN)
-        tl_flow_spend(&streams->flow, exchange, parser->value);
 
-    if (step > TL_HTTP2_DATA_END)
+    if (step > TL_HTTP2_DATA_END || !exchange || !exchange->has_head)
         return;
-    if (exchange && exchange->has_head) {
-        tl_exchange_note_write(exchange, timing);
-        exchange->response_bytes += step == TL_HTTP2_DATA ? parser->value : 0;
-        if (step == TL_HTTP2_BLOCK_END)
-            end_response_block(exchange, &parser->block, timing);
-    }
-    if (step != TL_HTTP2_BLOCK_END && step != TL_HTTP2_DATA_END)
-        return;
-    if (exchange && exchange->has_head && parser->ends_stream) {
+    tl_exchange_note_write(exchange, timing);
+    exchange->response_bytes += step == TL_HTTP2_DATA ? parser->value : 0;
+    if (step == TL_HTTP2_BLOCK_END)
+        end_response_block(exchange, &parser->block, timing);
+    if ((step == TL_HTTP2_BLOCK_END || step == TL_HTTP2_DATA_END) && parser->ends_stream) {
         tl_flow_release(exchange, timing->now_ns);
         exchange->answered = true;
         tl_exchanges_conclude(streams->exchanges, exchange);
-        exchange = NULL;
     }
-    tl_flow_note_sent(&streams->flow, open, exchange, timing->now_ns);
+}
+
+/* DATA spends its own direction's windows. Settings and updates are for the other's. */
+static void follow_windows(struct tl_streams *streams, bool reads, enum tl_http2_step step,
+                           int64_t now_ns)
+{
+    const struct tl_http2 *parser = reads ? &streams->requests : &streams->responses;
+    struct tl_exchange *exchange = find(streams, parser->stream, reads);
+
+    if (step == TL_HTTP2_DATA_BEGIN)
+        tl_flow_spend(&streams->flow[reads], exchange, parser->value);
+    else if (step == TL_HTTP2_INITIAL_WINDOW)
+        tl_flow_set_initial(&streams->flow[!reads], parser->value);
+    else if (step == TL_HTTP2_WINDOW_UPDATE && (exchange || parser->stream == 0))
+        tl_flow_give(&streams->flow[!reads], exchange, parser->value);
+
+    if (exchange && (step == TL_HTTP2_BLOCK_END || step == TL_HTTP2_DATA_END ||
+                     step == TL_HTTP2_WINDOW_UPDATE)) {
+        tl_flow_review(&streams->flow[false], exchange, now_ns);
+        tl_flow_review(&streams->flow[true], exchange, now_ns);
+    }
 }
 
 /* Where the fields of the block being read go. */
@@ -226,7 +236,12 @@ void tl_streams_on_plaintext(struct tl_streams *streams, bool reads, struct tl_i
             on_request_step(streams, step, input, timing);
         else
             on_response_step(streams, step, input, timing);
+        follow_windows(streams, reads, step, timing->now_ns);
     }
+
+    /* Once for the whole input, which may hold thousands of settings. */
+    tl_flow_review_all(&streams->flow[false], &streams->exchanges->open, timing->now_ns);
+    tl_flow_review_all(&streams->flow[true], &streams->exchanges->open, timing->now_ns);
     if (!tl_http2_has_place(parser) || input->uncopied > 0)
         lose_place(streams, reads);
 }

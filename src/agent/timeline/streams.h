@@ -12,9 +12,9 @@ struct tl_streams {
     struct tl_exchanges *exchanges;
     struct tl_http2 requests;
     struct tl_http2 responses;
-    struct tl_flow_control flow;
-    uint32_t last_begun;  /* the highest stream that the client has used */
-    uint32_t last_served; /* as a GOAWAY has said */
+    struct tl_flow_control flow[2]; /* of responses, then of requests */
+    uint32_t last_begun;            /* the highest stream that the client has used */
+    uint32_t last_served;           /* as a GOAWAY has said */
 };
 
 /* Both directions begin lost: see tl_http2_begin(). NULL if memory runs out. */

@@ -10,6 +10,7 @@
 /* How long a silent connection is remembered. A client that is alive answers a window
  * probe at least every two minutes; a long poll may be silent for much longer. */
 #define IDLE_NS (TL_DESCRIBE_AGAIN_NS + 10 * TL_SECOND)
+#define CROWDED_HANDSHAKE_NS (2 * TL_SECOND)
 #define UNACKNOWLEDGED_NS (130 * TL_SECOND)
 #define UNANSWERED_NS (3600 * TL_SECOND)
 
@@ -84,6 +85,9 @@ static bool sweep_connection(void *value, void *context)
     int64_t patience_ns = exchanges->over.first   ? UNACKNOWLEDGED_NS
                           : exchanges->open.first ? UNANSWERED_NS
                                                   : IDLE_NS;
+
+    if (!connection->socket && timeline->without_socket > MAX_WITHOUT_SOCKET / 2)
+        patience_ns = CROWDED_HANDSHAKE_NS;
 
     /* HTTP/2's tables cannot be had again, so such a connection is remembered for longer. */
     if (connection->conversation.http2 && patience_ns == IDLE_NS)
