@@ -121,6 +121,7 @@ static void publish_counts(struct reader *reader)
     struct tl_probe_counts now = tl_ring_counts(reader->inputs.ring);
 
     counts->calls_unbound += now.calls_unbound - reader->copied.calls_unbound;
+    counts->connections_shed += now.sheds_untold - reader->copied.sheds_untold;
     counts->connections_untracked += now.sockets_untracked - reader->copied.sockets_untracked;
     reader->copied = now;
     tl_warn(&reader->warnings, counts);

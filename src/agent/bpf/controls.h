@@ -6,7 +6,7 @@
 
 #define TL_MAX_LISTENERS 4096
 #define TL_MAX_PROCESSES 32768
-#define TL_MAX_SOCKETS 65536
+#define TL_MAX_SOCKETS 131072
 
 /* A socket that has been quiet this long is described again, so user space may forget it. */
 #define TL_DESCRIBE_AGAIN_NS (60 * 1000000000LL)
@@ -50,6 +50,7 @@ static inline __u32 tl_skip_slot(const struct tl_skip_key *key)
 struct tl_probe_counts {
     __u32 events_lost;       /* the ring was full */
     __u32 sockets_untracked; /* the table of sockets was full */
+    __u32 sheds_untold;      /* the ring had no room even to say so */
     __u32 calls_unbound;     /* plaintext that could not be tied to a socket */
 };
 

@@ -19,7 +19,7 @@ volatile struct tl_shared shared __weak SEC(".data.shared");
 /* The flows whose packets are not reported, because their sockets have been shed. */
 struct {
     __uint(type, BPF_MAP_TYPE_HASH);
-    __uint(max_entries, TL_MAX_SOCKETS);
+    __uint(max_entries, TL_MAX_SOCKETS / 4);
     __uint(map_flags, BPF_F_NO_PREALLOC);
     __type(key, __u64);
     __type(value, __u8);

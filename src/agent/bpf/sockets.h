@@ -205,10 +205,12 @@ static __always_inline void balance_load(struct traced_socket *socket, __s64 tim
     struct tl_socket_event *event =
         reserve_event(TL_EVENT_SHED, socket->flow, time_ns, sizeof *event);
 
-    if (!event)
-        return;
-    fill_socket(event, &socket->tcp);
-    submit_event(event);
+    if (event) {
+        fill_socket(event, &socket->tcp);
+        submit_event(event);
+    } else {
+        __sync_fetch_and_add(&shared.counts.sheds_untold, 1);
+    }
     socket->shed_ns = time_ns;
     has_shed = true;
     bpf_map_update_elem(&shed_flows, &socket->flow, &present, BPF_ANY);

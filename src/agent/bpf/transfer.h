@@ -13,6 +13,9 @@
 #define HTTP1_WHOLE_PIECES 3
 #define HTTP2_WHOLE_PIECES 63
 
+/* HTTP/2 shows within these, even after a PROXY header and the server's greeting. */
+#define FIRST_BYTES 256
+
 /* A piece for each buffer that a system call may be given, and then some. */
 #define MAX_PIECES (1024 + HTTP2_WHOLE_PIECES + 2)
 
@@ -120,12 +123,14 @@ static __always_inline bool report_piece(struct tls_call *call, struct traced_so
     return transfer->left > 0;
 }
 
-static __always_inline bool is_http2_preface(const char *data)
+/* By its preface or, on a connection met later, by the zero that begins a frame. */
+static __always_inline bool looks_like_http2(const char *data)
 {
     __u32 word = 0;
 
-    bpf_probe_read_user(&word, sizeof word, data);
-    return word == bpf_htonl('P' << 24 | 'R' << 16 | 'I' << 8 | ' ');
+    if (bpf_probe_read_user(&word, sizeof word, data) < 0)
+        return false;
+    return word == bpf_htonl('P' << 24 | 'R' << 16 | 'I' << 8 | ' ') || bpf_ntohl(word) >> 24 == 0;
 }
 
 /* Reports call->transfer, whose type, flags, time, length and buffers are set, on call->sk. */
@@ -147,8 +152,8 @@ static __always_inline void report_transfer(struct tls_call *call, struct traced
 
     if (transfer->buffer.len == 0 && transfer->left > 0)
         take_next_buffer(transfer);
-    if (reads && socket->read_offset == 0)
-        socket->is_http2 = is_http2_preface(transfer->buffer.data);
+    if (reads && socket->write_offset + socket->read_offset < FIRST_BYTES && !socket->is_http2)
+        socket->is_http2 = looks_like_http2(transfer->buffer.data);
     transfer->whole_pieces = 0;
     use_socket(call->sk, socket, transfer->time_ns);
 
