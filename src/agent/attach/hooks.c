@@ -3,7 +3,8 @@
 #include "agent/attach/kernel_features.h"
 #include "base/macros.h"
 
-#define TLS_PROGRAMS "on_handshake", "on_read", "on_read_ex", "on_write", "on_write_ex", "on_return"
+#define TLS_PROGRAMS                                                                               \
+    "on_handshake", "on_read", "on_read_ex", "on_write", "on_write_ex", "on_write_ex2", "on_return"
 
 enum purpose {
     PACKETS,

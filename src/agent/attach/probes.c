@@ -138,6 +138,7 @@ int tl_probes_attach_entry(const struct tl_probes *probes, int file, const struc
         [TL_CALL_READ_EX] = skeleton->progs.on_read_ex,
         [TL_CALL_WRITE] = skeleton->progs.on_write,
         [TL_CALL_WRITE_EX] = skeleton->progs.on_write_ex,
+        [TL_CALL_WRITE_EX2] = skeleton->progs.on_write_ex2,
     };
 
     if (probes->options.verbose)

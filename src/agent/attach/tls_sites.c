@@ -15,11 +15,14 @@ struct pair {
     const char *shared; /* a label for the function behind both */
     enum tl_tls_call plain_call;
     enum tl_tls_call ex_call;
+    const char *ex2; /* where there is one, the _ex form only passes its arguments on to it */
 };
 
 static const struct pair pairs[] = {
-    {"SSL_read", "SSL_read_ex", "the function behind SSL_read", TL_CALL_READ, TL_CALL_READ_EX},
-    {"SSL_write", "SSL_write_ex", "the function behind SSL_write", TL_CALL_WRITE, TL_CALL_WRITE_EX},
+    {"SSL_read", "SSL_read_ex", "the function behind SSL_read", TL_CALL_READ, TL_CALL_READ_EX,
+     NULL},
+    {"SSL_write", "SSL_write_ex", "the function behind SSL_write", TL_CALL_WRITE, TL_CALL_WRITE_EX,
+     "SSL_write_ex2"},
 };
 
 struct search {
@@ -92,22 +95,32 @@ static bool add_site(const struct search *search, uint64_t function, enum tl_tls
     return true;
 }
 
+/* The function that both call, if it has a cheap site, or 0. */
+static uint64_t shared_function(const struct tl_elf *elf, struct tl_function plain,
+                                struct tl_function extended)
+{
+    /* The plain form widens its length and supplies the other arguments. */
+    uint64_t shared = wrapped_function(elf, extended, 4);
+
+    return shared && shared == wrapped_function(elf, plain, 2) && cheap_site(elf, shared) ? shared
+                                                                                          : 0;
+}
+
 /* A program that is linked statically may have only the form that it calls. */
 static bool add_pair(const struct search *search, const struct pair *pair)
 {
     struct tl_function plain;
     struct tl_function ex;
+    struct tl_function ex2;
     bool has_plain = find_function(search, pair->plain, &plain);
     bool has_ex = find_function(search, pair->ex, &ex);
+    bool has_ex2 = pair->ex2 && find_function(search, pair->ex2, &ex2);
+    uint64_t shared = has_plain && (has_ex || has_ex2)
+                          ? shared_function(search->code, plain, has_ex2 ? ex2 : ex)
+                          : 0;
 
-    if (has_plain && has_ex) {
-        /* The plain form widens its length and supplies the count's address. */
-        uint64_t shared = wrapped_function(search->code, ex, 4);
-
-        if (shared && shared == wrapped_function(search->code, plain, 2) &&
-            cheap_site(search->code, shared))
-            return add_site(search, shared, pair->ex_call, pair->shared);
-    }
+    if (shared)
+        return add_site(search, shared, has_ex2 ? TL_CALL_WRITE_EX2 : pair->ex_call, pair->shared);
     has_ex = has_ex && add_site(search, ex.address, pair->ex_call, pair->ex);
     has_plain = has_plain && add_site(search, plain.address, pair->plain_call, pair->plain);
     return has_ex || has_plain;

@@ -9,13 +9,15 @@
 
 #include "agent/attach/elf_file.h"
 
-/* How a function is called. The _EX forms store their count through a fourth argument. */
+/* How a function is called. The _EX forms store their count through a fourth argument,
+ * and _EX2 through a fifth. */
 enum tl_tls_call {
     TL_CALL_HANDSHAKE,
     TL_CALL_READ,
     TL_CALL_READ_EX,
     TL_CALL_WRITE,
     TL_CALL_WRITE_EX,
+    TL_CALL_WRITE_EX2,
     TL_CALL_COUNT,
 };
 

@@ -50,6 +50,13 @@ int BPF_KPROBE(on_write_ex, __u64 ssl, const char *buffer, __u64 len, const __u6
     return enter(TL_EVENT_TLS_WRITE, ssl, buffer, len, done);
 }
 
+SEC("uprobe")
+int BPF_KPROBE(on_write_ex2, __u64 ssl, const char *buffer, __u64 len, __u64 flags,
+               const __u64 *done)
+{
+    return enter(TL_EVENT_TLS_WRITE, ssl, buffer, len, done);
+}
+
 static __always_inline __u64 bytes_moved(const struct tls_call *call, int result)
 {
     __u64 len = result;

@@ -7,11 +7,12 @@ import pytest
 
 from lab.process import run
 from lab.servers.applications import BoringSsl, Node
-from lab.servers.proxies import HaProxy
+from lab.servers.proxies import RELEASE_BY_OPENSSL, HaProxy
 from lab.servers.server import BUILT
 from tests.live.host.observing import doctor
 
 EMULATED = re.compile(r"push|j[a-z]+")
+KINDS = {v: partial(HaProxy, openssl=v) for v in RELEASE_BY_OPENSSL} | {"BoringSSL": BoringSsl}
 
 
 @pytest.fixture(autouse=True)
@@ -37,21 +38,12 @@ def mnemonics_by_offset(library):
     }
 
 
-@pytest.mark.parametrize(
-    ("kind", "stepped"),
-    [
-        pytest.param(partial(HaProxy, openssl="1.1.1"), [], id="1.1.1"),
-        pytest.param(partial(HaProxy, openssl="3.0"), [], id="3.0"),
-        pytest.param(partial(HaProxy, openssl="3.5"), ["SSL_write_ex", "SSL_write"], id="3.5"),
-        pytest.param(BoringSsl, [], id="BoringSSL"),
-    ],
-)
-def test_sites_are_whole_instructions_of_the_cheap_kind(lab, kind, stepped):
-    _, _, (server,) = doctor(lab, "--pid", lab.server(kind).pid)
+@pytest.mark.parametrize("library", KINDS)
+def test_sites_are_whole_instructions_of_the_cheap_kind(lab, library):
+    _, _, (server,) = doctor(lab, "--pid", lab.server(KINDS[library]).pid)
     (file,) = server["files"]
     mnemonics = mnemonics_by_offset(file["path"])
 
-    assert len(file["sites"]) >= 3
+    assert len(file["sites"]) == 3
     for site in file["sites"]:
-        assert bool(EMULATED.fullmatch(mnemonics[site["offset"]])) == site["emulated"], site
-    assert [site["function"] for site in file["sites"] if not site["emulated"]] == stepped
+        assert site["emulated"] and EMULATED.fullmatch(mnemonics[site["offset"]]), site
