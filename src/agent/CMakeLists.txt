@@ -10,10 +10,9 @@ tl_add_bpf_skeleton(probes ${bpf_sources})
 
 file(GLOB attach_sources CONFIGURE_DEPENDS attach/*.c)
 add_library(tl_agent_attach STATIC ${attach_sources})
-pkg_check_modules(LIBELF REQUIRED IMPORTED_TARGET libelf)
 find_library(TL_ZYDIS Zydis REQUIRED)
 target_link_libraries(tl_agent_attach
-    PUBLIC tl_base PRIVATE probes_skeleton PkgConfig::LIBELF ${TL_ZYDIS})
+    PUBLIC tl_base PRIVATE probes_skeleton ${TL_ZYDIS})
 
 file(GLOB sandbox_sources CONFIGURE_DEPENDS sandbox/*.c)
 add_library(tl_agent_sandbox STATIC ${sandbox_sources})

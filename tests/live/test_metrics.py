@@ -8,7 +8,8 @@ from contextlib import ExitStack, closing, suppress
 
 import pytest
 
-from lab.clock import wait_for
+from lab import paths
+from lab.clock import sleep_ms, wait_for
 from lab.messages import Request
 from lab.network import DIRECT
 from tests.live.checks import assert_one_span_each
@@ -110,3 +111,14 @@ def test_many_requests_with_no_traceparent_among_them_give_one_warning(
         connection.fetch(Request("/", traced=number < traced))
     agent.stop()
     assert agent.process.stderr.count("had a traceparent") == warnings
+
+
+def test_the_metrics_port_is_not_traced_even_when_the_agent_is_a_target(lab):
+    agent = lab.agent("--exe", paths.AGENT, "--no-tls", "--metrics", ADDRESS)
+
+    # Targets are looked for once a second.
+    for _ in range(5):
+        sleep_ms(500)
+        scrape(lab)
+    assert agent.stop().counts["connections"] == 0
+    assert "tracing" not in agent.process.stderr

@@ -89,6 +89,15 @@ def test_output_that_cannot_be_written_is_a_failure(output, reason):
     assert output in result.stderr and reason in result.stderr
 
 
+@pytest.mark.skipif(os.geteuid() != 0, reason="only root can make another user's link")
+def test_another_users_link_is_not_followed(tmp_path):
+    link = tmp_path / "spans.jsonl"
+    link.symlink_to(tmp_path / "precious")
+    os.lchown(link, 65534, 65534)
+    result = run_agent("--replay", "-", "--output", link, stdin=encode(ten_requests()))
+    assert (result.returncode, (tmp_path / "precious").exists()) == (1, False)
+
+
 def test_a_limit_on_file_size_is_reported_and_does_not_kill(tmp_path):
     def limit():
         resource.setrlimit(resource.RLIMIT_FSIZE, (100, 100))

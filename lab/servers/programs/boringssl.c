@@ -61,7 +61,10 @@ static void *serve(void *ssl)
 {
     char head[HEAD_BYTES];
     int descriptor = SSL_get_fd(ssl);
-    bool open = SSL_accept(ssl) == 1;
+
+    /* Every other connection leaves its handshake to the first read. */
+    SSL_set_accept_state(ssl);
+    bool open = descriptor % 2 || SSL_accept(ssl) == 1;
 
     while (open)
         open = read_head(ssl, head) && answer(ssl, head);

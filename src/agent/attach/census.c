@@ -68,7 +68,10 @@ static struct process *meet(struct tl_census *census, uint32_t pid, uint64_t sta
     process->member = (struct tl_member){.pid = pid, .started = started};
     process->met_round = census->round;
     process->is_member = visitor->was_adopted && visitor->was_adopted(visitor->context, pid);
-    process->descends = process->is_member || tl_roots_match(&census->roots, pid);
+
+    /* The agent's own reader listens on the metrics port. */
+    process->descends = tl_proc_stat(pid).parent != census->own_pid &&
+                        (process->is_member || tl_roots_match(&census->roots, pid));
     return process;
 }
 

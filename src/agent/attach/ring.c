@@ -111,6 +111,9 @@ void tl_ring_skip(struct tl_ring *ring, const struct tl_skip_key *key, uint64_t 
 {
     volatile struct tl_skip *skip = &ring->shared->skips[tl_skip_slot(key)];
 
+    if (offset == 0 && skip->stream != tl_skip_stream(key))
+        return;
+
     /* In this order, no probe sees one stream's name beside another's offset. */
     skip->until = 0;
     atomic_thread_fence(memory_order_seq_cst);

@@ -88,6 +88,16 @@ static __always_inline __u32 read_write_seq(const struct sock *sk)
     return BPF_CORE_READ((const struct tcp_sock *)sk, write_seq);
 }
 
+/* An earlier connection on the same ports may have had the same socket. */
+static __always_inline void forget_skip(const struct traced_socket *socket, enum tl_event_type type)
+{
+    struct tl_skip_key key = {socket->flow, socket->tcp.socket, type};
+    volatile struct tl_skip *skip = &shared.skips[tl_skip_slot(&key)];
+
+    if (skip->stream == tl_skip_stream(&key))
+        skip->until = 0;
+}
+
 /* NULL unless it is a target's, and there is room. */
 static __always_inline struct traced_socket *begin_tracing(const struct sock *sk)
 {
@@ -100,6 +110,8 @@ static __always_inline struct traced_socket *begin_tracing(const struct sock *sk
     socket.tcp = tcp_state_of(sk);
     socket.plain_seq[0] = socket.tcp.write_seq;
     socket.plain_seq[1] = socket.tcp.read_seq;
+    forget_skip(&socket, TL_EVENT_TLS_READ);
+    forget_skip(&socket, TL_EVENT_TLS_WRITE);
     bpf_map_update_elem(&sockets, &sk, &socket, BPF_ANY);
     return bpf_map_lookup_elem(&sockets, &sk);
 }

@@ -43,6 +43,8 @@ struct tls_call {
     bool fed_from_target;
     bool fed_from_several;
 
+    bool in_inner_handshake;
+
     struct transfer transfer;
 };
 

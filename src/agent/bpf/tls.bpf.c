@@ -10,6 +10,12 @@ static __always_inline int enter(enum tl_event_type type, __u64 ssl, const char 
 
     if (!call)
         return 0;
+
+    /* BoringSSL's read and write call SSL_do_handshake. The outer call is the one to report. */
+    call->in_inner_handshake =
+        type == TL_EVENT_HANDSHAKE && call->type && call->type != type && call->session.ssl == ssl;
+    if (call->in_inner_handshake)
+        return 0;
     call->session = (struct session){ssl, bpf_get_current_pid_tgid() >> 32};
     call->sk = NULL;
     call->buffer = (struct user_buffer){buffer, buffer_len};
@@ -76,6 +82,10 @@ int BPF_KRETPROBE(on_return, int result)
 
     if (!call || !call->type)
         return 0;
+    if (call->in_inner_handshake) {
+        call->in_inner_handshake = false;
+        return 0;
+    }
 
     struct transfer *transfer = &call->transfer;
     enum tl_event_type type = call->type;

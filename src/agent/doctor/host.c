@@ -100,8 +100,9 @@ static void report_hook(struct tl_report *report, const struct tl_hook *hook)
 
     if (!hook->hook) {
         snprintf(detail, sizeof detail, "this kernel offers none. Missing: %s", hook->without);
-        finding = (struct tl_finding){TL_VERDICT_LIMITED, detail,
-                                      "Use Linux 6.6 or later, or a kernel with kprobes."};
+        finding =
+            (struct tl_finding){TL_VERDICT_LIMITED, detail,
+                                "Run the agent with --verbose to see why the kernel refuses it."};
     }
     tl_report_check(report, "hook", hook->purpose, finding);
 }

@@ -147,6 +147,23 @@ static int prepare_to_append(int fd, const char *path)
     return last == '\n' || write(fd, "\n", 1) == 1 ? 0 : -errno;
 }
 
+/* As root, following another user's link would let that user choose which file is written. */
+static int open_for_spans(const char *path)
+{
+    struct stat link;
+    bool trusted = lstat(path, &link) == 0 && S_ISLNK(link.st_mode) &&
+                   (link.st_uid == 0 || link.st_uid == geteuid());
+
+    return open(path, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC | (trusted ? 0 : O_NOFOLLOW), 0644);
+}
+
+static const char *describe_failure(int err)
+{
+    if (err == -EEXIST)
+        return "it holds something other than spans";
+    return err == -ELOOP ? "it is another user's symbolic link, or a loop of them" : strerror(-err);
+}
+
 int tl_file_exporter_open(const struct tl_file_options *options, struct tl_exporter **out)
 {
     struct file_exporter *file = calloc(1, sizeof *file);
@@ -158,7 +175,7 @@ int tl_file_exporter_open(const struct tl_file_options *options, struct tl_expor
     file->fd = STDOUT_FILENO;
 
     if (strcmp(options->path, "-") != 0) {
-        file->fd = open(options->path, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0644);
+        file->fd = open_for_spans(options->path);
         file->err = file->fd < 0 ? -errno : prepare_to_append(file->fd, options->path);
     }
     if (file->err) {
@@ -168,8 +185,7 @@ int tl_file_exporter_open(const struct tl_file_options *options, struct tl_expor
         return tl_fail(err,
                        "cannot write to %s: %s.\n  Give --output a new file, or one of spans, that "
                        "you may write.",
-                       options->path,
-                       err == -EEXIST ? "it holds something other than spans" : strerror(-err));
+                       options->path, describe_failure(err));
     }
     *out = &file->exporter;
     return 0;
