@@ -160,7 +160,7 @@ def test_a_closed_connection_ends_each_open_stream(h2):
     assert outcomes(capture) == {s.request.trace_id: (None, "client_closed") for s in streams}
 
 
-@pytest.mark.parametrize("protocol", ["h2"])
+@pytest.mark.parametrize("protocol", ["h2", "h2c"])
 def test_on_a_connection_older_than_the_agent_what_is_unknown_is_marked(serve, protocol):
     stage = serve(protocol)
     client = stage.client()
@@ -194,7 +194,7 @@ def test_on_a_connection_older_than_the_agent_literal_headers_are_read_in_full(s
     assert_one_span_each(stage.agent.stop(after_spans=len(responses)), responses)
 
 
-@pytest.mark.parametrize("protocol", ["h2"])
+@pytest.mark.parametrize("protocol", ["h2", "h2c"])
 def test_a_connection_older_than_the_agent_is_followed_through_long_reads(serve, protocol):
     stage = serve(protocol)
     client = stage.client()

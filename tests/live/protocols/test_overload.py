@@ -90,6 +90,15 @@ def test_a_starved_agent_sheds_whole_connections_and_loses_no_event(serve, proto
     assert assert_shed_and_counted(stage, by_connection).counts["events_lost"] == 0
 
 
+def test_connections_that_arrive_at_a_starved_agent_are_shed_and_counted(serve):
+    stage = serve("http").trace("--ring-size", "64K")
+    with starved(stage.agent):
+        clients = (stage.client() for _ in range(100))
+        by_connection = [[c.fetch(Request(f"/status/{s}")) for s in STATUSES[:3]] for c in clients]
+
+    assert_shed_and_counted(stage, by_connection)
+
+
 def test_after_lost_events_an_http2_connection_reports_nothing_from_a_stale_table(serve):
     """Each batch moves every entry of the table, so a stale index would give another's value."""
     stage = serve("h2").trace("--ring-size", "64K")
