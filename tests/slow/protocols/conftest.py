@@ -1,5 +1,15 @@
-"""These slow tests run in the live tests' lab."""
+"""Only one lab can exist at a time, so these tests close theirs before another folder's begin."""
 
-from tests.live.conftest import lab, testbed, unavailable
+import pytest
 
-__all__ = ["lab", "testbed", "unavailable"]
+from lab import host
+from lab.testbed import Testbed
+from tests.live.conftest import unavailable  # noqa: F401
+
+
+@pytest.fixture
+def lab(unavailable):  # noqa: F811
+    if reason := host.obstacle():
+        unavailable(f"live tests cannot run: {reason}")
+    with Testbed() as testbed:
+        yield testbed

@@ -1,4 +1,4 @@
-"""Idle connections cost bounded memory, are counted, and disturb no older connection's spans."""
+"""Idle connections cost bounded memory, are counted, and disturb no other connection's spans."""
 
 import sys
 from contextlib import ExitStack
@@ -34,7 +34,8 @@ def test_100_000_idle_connections(lab):
                 responses += [good.fetch(Request(f"/status/{status}")) for status in STATUSES]
                 idlers.hear()
 
-        responses.append(good.fetch())
+        newcomer = lab.connection(DIRECT, PORTS[0], tls=None).open()
+        responses += [good.fetch(), newcomer.fetch()]
         agent.wait_for_spans(len(responses))
         held = footprint(agent.process.pid, sockets=IDLE)
         capture = agent.stop()
