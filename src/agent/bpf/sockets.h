@@ -3,6 +3,7 @@
 #pragma once
 
 #include "agent/bpf/flow.h"
+#include "agent/bpf/frames.h"
 #include "agent/bpf/ring.h"
 #include "agent/bpf/threads.h"
 
@@ -25,6 +26,7 @@ struct traced_socket {
     __u64 write_offset;
     __s64 used_ns; /* 0 until user space has been sent a description */
     __s64 shed_ns; /* when it was shed, or 0 */
+    struct frames frames;
     struct tcp_state tcp;
     __u32 plain_seq[2]; /* without TLS: where the last write, and the last read, ended */
     bool mid_request;

@@ -60,6 +60,7 @@ SEC("uprobe")
 int BPF_KPROBE(on_write_ex2, __u64 ssl, const char *buffer, __u64 len, __u64 flags,
                const __u64 *done)
 {
+    (void)flags;
     return enter(TL_EVENT_TLS_WRITE, ssl, buffer, len, done);
 }
 

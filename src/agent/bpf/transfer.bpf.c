@@ -6,5 +6,5 @@ __noinline int report_next_piece(void)
     struct tls_call *call = current_call();
     struct traced_socket *socket = call ? bpf_map_lookup_elem(&sockets, &call->sk) : NULL;
 
-    return socket && report_piece(call, socket);
+    return socket && report_piece(call, socket, true);
 }

@@ -82,7 +82,15 @@ static __always_inline void take_next_buffer(struct transfer *transfer)
     transfer->buffers_left--;
 }
 
-static __always_inline bool report_piece(struct tls_call *call, struct traced_socket *socket)
+static __always_inline bool follows_frames(const struct transfer *transfer,
+                                           const struct traced_socket *socket)
+{
+    return transfer->type == TL_EVENT_TLS_WRITE && !socket->frames.stopped;
+}
+
+/* `may_follow_frames` must be a constant. */
+static __always_inline bool report_piece(struct tls_call *call, struct traced_socket *socket,
+                                         const bool may_follow_frames)
 {
     struct transfer *transfer = &call->transfer;
     __u64 *offset =
@@ -98,6 +106,12 @@ static __always_inline bool report_piece(struct tls_call *call, struct traced_so
     __u64 unwanted = len > SMALL_CAPTURE ? known_body(transfer, socket, *offset) : 0;
     __u32 most_pieces = socket->is_http2 ? HTTP2_WHOLE_PIECES : HTTP1_WHOLE_PIECES;
 
+    if (may_follow_frames && follows_frames(transfer, socket) && !unwanted) {
+        unwanted = data_ahead(&socket->frames, *offset);
+        if (!unwanted)
+            len = follow_frames(&socket->frames, transfer->buffer.data, *offset,
+                                len < TL_MAX_CAPTURE ? len : TL_MAX_CAPTURE);
+    }
     if (!transfer->buffer.data)
         unwanted = len;
     else if (!unwanted && len > TL_MAX_CAPTURE && transfer->whole_pieces++ >= most_pieces)
@@ -157,8 +171,11 @@ static __always_inline void report_transfer(struct tls_call *call, struct traced
     transfer->whole_pieces = 0;
     use_socket(call->sk, socket, transfer->time_ns);
 
-    if (report_piece(call, socket)) {
-        for (int step = 0; step < MAX_PIECES && report_next_piece(); step++)
-            continue;
-    }
+    if (!follows_frames(transfer, socket) && !report_piece(call, socket, false))
+        return;
+    for (int step = 0; step < MAX_PIECES && report_next_piece(); step++)
+        continue;
+
+    /* Anything left shows as a gap. */
+    *(reads ? &socket->read_offset : &socket->write_offset) += transfer->left;
 }

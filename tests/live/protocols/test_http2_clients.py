@@ -125,3 +125,11 @@ def test_a_grpc_status_is_read_from_trailers_and_from_a_lone_header_block(h2):
     for stream in (lone, trailed):
         attributes = capture.requests[stream.request.trace_id].attributes
         assert attributes["rpc.grpc.status_code"] == int(stream.blocks[-1]["grpc-status"])
+
+
+def test_a_100_mb_download_fits_the_default_ring(http2):
+    http2.run_client("h2load", "--requests=1", http2.url(http2.nginx.add_file("film", 100_000_000)))
+    capture = http2.agent.stop(after_spans=1)
+
+    http2.assert_as_logged(capture, 1)
+    assert capture.spans[0].attributes["http.response.body.size"] == 100_000_000
