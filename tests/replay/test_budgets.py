@@ -227,16 +227,13 @@ def test_without_packets_only_the_applications_time_is_given():
     assert span.attributes["throughline.gaps"] == "packets_unseen"
 
 
-@pytest.mark.parametrize("writes_to_socket", [True, False])
-def test_a_library_that_is_fed_from_memory_has_the_same_budget(writes_to_socket):
+def test_a_write_into_memory_ends_after_what_the_server_has_flushed_meanwhile():
     script = Script().warm_up()
     script.tls_flags = script.BUFFERED
     script.ask(1000, request())
-    if writes_to_socket:
-        script.answer(1001, response())
-    else:
-        script.tls(1001, r.TLS_WRITE, response())
-        script.send(1001, len(response()) + RECORD_OVERHEAD)
-    script.ack(1101)
-    script.close(9000)
-    assert not assert_budget(script, REUSED, "network_distance").failed
+    script.send(1000, 500)
+    script.ack(1100)
+    script.tls(1300, r.TLS_WRITE, response())
+    script.send(1300, len(response()) + RECORD_OVERHEAD)
+    script.ack(1400)
+    assert_budget(script, {**REUSED, "application": 300}, "application")

@@ -45,6 +45,11 @@ struct tls_call {
 
     bool in_inner_handshake;
 
+    /* A library that is fed from memory may still write to the socket itself. */
+    bool feeds_from_memory;
+    bool has_write_seq;
+    __u32 write_seq; /* as the write began */
+
     struct transfer transfer;
 };
 

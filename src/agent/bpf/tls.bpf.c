@@ -3,6 +3,16 @@
 #include "agent/bpf/sessions.h"
 #include "agent/bpf/transfer.h"
 
+static __always_inline void note_write_seq(struct tls_call *call)
+{
+    const struct sock **bound = bpf_map_lookup_elem(&sessions, &call->session);
+
+    if (bound) {
+        call->write_seq = read_write_seq(*bound);
+        call->has_write_seq = true;
+    }
+}
+
 static __always_inline int enter(enum tl_event_type type, __u64 ssl, const char *buffer,
                                  __u64 buffer_len, const __u64 *done)
 {
@@ -23,6 +33,9 @@ static __always_inline int enter(enum tl_event_type type, __u64 ssl, const char 
     call->entered_ns = type == TL_EVENT_TLS_READ ? 0 : now_ns();
     call->received_ns = 0;
     call->type = type;
+    call->has_write_seq = false;
+    if (type == TL_EVENT_TLS_WRITE && call->feeds_from_memory)
+        note_write_seq(call);
     return 0;
 }
 
@@ -110,13 +123,16 @@ int BPF_KRETPROBE(on_return, int result)
     if (!reads)
         socket->tcp.write_seq = read_write_seq(call->sk);
 
+    bool reached_socket = call->has_write_seq && call->write_seq != socket->tcp.write_seq;
+
+    call->feeds_from_memory |= socket->buffered;
     transfer->type = type;
     transfer->time_ns = now_ns();
     transfer->buffer = call->buffer;
     transfer->buffers_left = 0;
     transfer->left = bytes_moved(call, result);
     transfer->flags = (result > 0 ? TL_TLS_SUCCEEDED : 0) |
-                      (socket->buffered ? TL_TLS_BUFFERED : 0) |
+                      (socket->buffered && !reached_socket ? TL_TLS_BUFFERED : 0) |
                       (reads && transfer->left == call->buffer.len ? TL_TLS_FILLED : 0);
     report_transfer(call, socket);
     return 0;

@@ -130,26 +130,24 @@ void tl_outbound_note_written(struct tl_outbound *outbound, uint32_t write_seq)
     outbound->written = tl_max(outbound->written, position);
 }
 
-/* The server may have yet to put these bytes on the socket, so their end is worked out. It errs
- * on the near side, where an ACK is sure to reach it. */
+/* The server has yet to put these bytes on the socket, so their end is worked out. It errs on
+ * the near side, where an ACK is sure to reach it. */
 static void add_buffered_write(struct tl_outbound *outbound, const struct tl_tls_event *write)
 {
     int64_t records = ((int64_t)write->len + TL_MAX_CAPTURE - 1) / TL_MAX_CAPTURE;
-    int64_t on_socket = locate(outbound, write->socket.write_seq);
 
-    outbound->written =
-        tl_max(on_socket, outbound->written + write->len + records * LEAST_RECORD_OVERHEAD);
+    outbound->written += write->len + records * LEAST_RECORD_OVERHEAD;
 }
 
 int64_t tl_outbound_on_write(struct tl_outbound *outbound, const struct tl_tls_event *write)
 {
     int64_t returned_ns = write->socket.event.time_ns;
 
+    tl_outbound_note_written(outbound, write->socket.write_seq);
     if (write->flags & TL_TLS_BUFFERED) {
         add_buffered_write(outbound, write);
         return returned_ns;
     }
-    tl_outbound_note_written(outbound, write->socket.write_seq);
     if (!outbound->blocked_ns && write->entered_ns &&
         returned_ns - write->entered_ns > BLOCKING_WRITE_NS)
         outbound->blocked_ns = write->entered_ns;
