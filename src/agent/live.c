@@ -7,6 +7,7 @@
 #include <sys/signalfd.h>
 
 #include "agent/attaching.h"
+#include "agent/footprint.h"
 #include "agent/reader.h"
 #include "agent/sandbox/child.h"
 #include "agent/sandbox/inheritance.h"
@@ -100,8 +101,10 @@ static int start(struct agent *agent, const struct tl_options *options)
     err = err ? err : load_probes(agent, options);
     err = err ? err : start_reader(agent, options);
     err = err ? err : tl_settle_for_attaching(&options->targets, agent->probes);
-    return err ? err
-               : tl_discovery_start(&agent->discovery_options, agent->probes, &agent->discovery);
+    err =
+        err ? err : tl_discovery_start(&agent->discovery_options, agent->probes, &agent->discovery);
+    tl_release_startup_memory();
+    return err;
 }
 
 /* Returns the signal's number, or 0 once the time has come. */

@@ -9,6 +9,9 @@
 
 #define MAX_WINDOW_SCALE 14
 
+/* Longer than the silence after which set-up is no longer charged. */
+#define RESTS_AFTER_NS (200 * TL_MS)
+
 /* A GOAWAY and a close_notify, which a server need not read. */
 #define LONGEST_GOODBYE 80
 
@@ -203,6 +206,23 @@ void tl_connection_deliver(struct tl_connection *connection, int64_t now_ns)
         tl_account_for(connection, exchange, TL_ENDING_NONE, now_ns);
         tl_exchanges_remove(exchanges, &exchanges->over, exchange);
     }
+}
+
+void tl_connection_rest(struct tl_connection *connection, int64_t now_ns)
+{
+    const struct tl_inbound *inbound = &connection->inbound;
+    struct tl_outbound *outbound = &connection->outbound;
+    bool shook_hands = connection->past_setup || connection->setup.tls_end_ns;
+    bool all_done = connection->conversation.exchanges.count == 0 &&
+                    inbound->tls.end >= inbound->highest &&
+                    outbound->acks[0].position >= outbound->sent;
+
+    if (!shook_hands || !all_done ||
+        now_ns - connection->seen_ns < connection->path.min_rtt_ns + RESTS_AFTER_NS)
+        return;
+    tl_waits_free(&connection->unread);
+    tl_marks_free(&outbound->departures);
+    tl_marks_forget(&connection->inbound.arrivals, inbound->highest - 1);
 }
 
 static void count_fruitless(const struct tl_connection *connection, struct tl_counts *counts)

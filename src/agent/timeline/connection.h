@@ -58,6 +58,9 @@ void tl_connection_note_losses(struct tl_connection *connection, uint32_t lost, 
 /* Hands on the requests of which nothing more can be learnt. */
 void tl_connection_deliver(struct tl_connection *connection, int64_t now_ns);
 
+/* If it is idle, gives back the memory that no later request can need. */
+void tl_connection_rest(struct tl_connection *connection, int64_t now_ns);
+
 /* Hands on or counts every open request, and frees the connection.
  * TL_ENDING_NONE means that the socket closed. */
 void tl_connection_end(struct tl_connection *connection, enum tl_ending ending, int64_t now_ns);

@@ -1,10 +1,12 @@
 #include "agent/timeline/marks.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/array.h"
 
 #define MAX_MARKS 64
+#define FEW_MARKS 3
 
 void tl_marks_free(struct tl_marks *marks)
 {
@@ -57,4 +59,15 @@ struct tl_mark tl_marks_find(const struct tl_marks *marks, int64_t position)
 void tl_marks_forget(struct tl_marks *marks, int64_t position)
 {
     tl_array_remove(marks, 0, count_before(marks, position));
+
+    /* A handshake or a burst must not set the size of a connection that then idles. */
+    if (marks->count < FEW_MARKS && marks->capacity > FEW_MARKS) {
+        struct tl_mark *items = malloc(FEW_MARKS * sizeof *items);
+
+        if (!items)
+            return;
+        memcpy(items, marks->items, marks->count * sizeof *items);
+        free(marks->items);
+        *marks = (struct tl_marks){items, marks->count, FEW_MARKS};
+    }
 }

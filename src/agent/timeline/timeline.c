@@ -80,6 +80,7 @@ static bool sweep_connection(void *value, void *context)
     struct tl_timeline *timeline = context;
 
     tl_connection_deliver(connection, timeline->now_ns);
+    tl_connection_rest(connection, timeline->now_ns);
 
     const struct tl_exchanges *exchanges = &connection->conversation.exchanges;
     int64_t patience_ns = exchanges->over.first   ? UNACKNOWLEDGED_NS
