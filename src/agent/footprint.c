@@ -17,10 +17,10 @@ static int release_object(struct dl_phdr_info *object, size_t size, void *contex
         /* Whole pages only, since a neighbour's may have been written to. */
         uintptr_t start = (address + page - 1) / page * page;
         uintptr_t end = (address + segment->p_filesz) / page * page;
+        void *pages = (void *)start; /* NOLINT(performance-no-int-to-ptr) */
 
         if (segment->p_type == PT_LOAD && !(segment->p_flags & PF_W) && start < end)
-            madvise((void *)start, end - start,
-                    MADV_DONTNEED); /* NOLINT(performance-no-int-to-ptr) */
+            madvise(pages, end - start, MADV_DONTNEED);
     }
     return 0;
 }
