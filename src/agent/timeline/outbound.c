@@ -134,8 +134,11 @@ void tl_outbound_note_written(struct tl_outbound *outbound, uint32_t write_seq)
  * the near side, where an ACK is sure to reach it. */
 static void add_buffered_write(struct tl_outbound *outbound, const struct tl_tls_event *write)
 {
-    int64_t records = ((int64_t)write->len + TL_MAX_CAPTURE - 1) / TL_MAX_CAPTURE;
+    /* A call's pieces are not its records. It has one, and another for each whole piece after. */
+    bool begins_record = write->entered_ns != outbound->call_ns || write->len >= TL_MAX_CAPTURE;
+    int64_t records = write->len > 0 && begins_record;
 
+    outbound->call_ns = write->entered_ns;
     outbound->written += write->len + records * LEAST_RECORD_OVERHEAD;
 }
 

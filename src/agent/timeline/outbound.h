@@ -16,6 +16,7 @@ struct tl_outbound {
     struct tl_ack acks[4];  /* those that advanced, the latest first */
     int64_t written;        /* the end of what the server has handed to TCP */
     int64_t sent;           /* the end of what has left */
+    int64_t call_ns;        /* when the last write into memory was entered */
     int64_t blocked_ns;     /* since when the send buffer has been full, or 0 */
     int64_t window_shut_ns; /* since when the client's window has been closed, or 0 */
     bool started;
